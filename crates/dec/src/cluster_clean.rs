@@ -1,0 +1,1 @@
+//! Cleaning by k-means.

@@ -1,0 +1,3 @@
+//! Oversampling by differential evolution, and cleaning by k-means.
+
+pub mod cluster_clean;

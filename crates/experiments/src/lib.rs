@@ -1,0 +1,1 @@
+//! Pipelines by name, cross-validation, metrics and significance tests.

@@ -1,0 +1,1 @@
+//! Exact nearest rows of a table with any mix of columns.

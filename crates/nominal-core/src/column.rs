@@ -1,0 +1,91 @@
+/// A category or a class, as an index into the schema's names.
+pub type Code = u16;
+
+/// The code of a missing nominal cell.
+pub const MISSING: Code = Code::MAX;
+
+/// The cells of one feature column.
+#[derive(Clone, Debug)]
+pub enum Column {
+    /// Category codes, with [`MISSING`] for a missing cell.
+    Nominal(Vec<Code>),
+    /// Finite numbers, with NaN for a missing cell.
+    Numeric(Vec<f64>),
+}
+
+impl Column {
+    /// The number of cells.
+    pub fn rows(&self) -> usize {
+        match self {
+            Column::Nominal(codes) => codes.len(),
+            Column::Numeric(values) => values.len(),
+        }
+    }
+
+    /// The cells of `rows`, in that order.
+    pub fn select(&self, rows: &[u32]) -> Column {
+        match self {
+            Column::Nominal(codes) => Column::Nominal(gather(codes, rows)),
+            Column::Numeric(values) => Column::Numeric(gather(values, rows)),
+        }
+    }
+
+    /// A number that two cells of this column share exactly when they are equal or both missing.
+    #[inline]
+    pub fn key(&self, row: usize) -> u64 {
+        match self {
+            Column::Nominal(codes) => codes[row].into(),
+            Column::Numeric(values) if values[row].is_nan() => u64::MAX,
+            // Adding zero turns -0 into 0.
+            Column::Numeric(values) => (values[row] + 0.0).to_bits(),
+        }
+    }
+}
+
+/// Missing cells equal each other.
+impl PartialEq for Column {
+    fn eq(&self, other: &Column) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+            && self.rows() == other.rows()
+            && (0..self.rows()).all(|row| self.key(row) == other.key(row))
+    }
+}
+
+pub(crate) fn gather<T: Copy>(cells: &[T], rows: &[u32]) -> Vec<T> {
+    rows.iter().map(|&row| cells[row as usize]).collect()
+}
+
+/// Where the known cells of a numeric column lie. All four figures are zero if none is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spread {
+    /// The smallest value.
+    pub min: f64,
+    /// The largest value.
+    pub max: f64,
+    /// The mean.
+    pub mean: f64,
+    /// The population standard deviation: exactly zero for a constant column.
+    pub deviation: f64,
+}
+
+impl Spread {
+    /// Measures `values`, skipping NaN.
+    pub fn of(values: &[f64]) -> Spread {
+        let known = || values.iter().copied().filter(|value| !value.is_nan());
+        let (count, min, max) = known().fold((0.0, f64::MAX, f64::MIN), |(n, min, max), value| {
+            (n + 1.0, if value < min { value } else { min }, if value > max { value } else { max })
+        });
+        if count == 0.0 {
+            return Spread::default();
+        }
+        if min == max {
+            return Spread { min, max, mean: min, deviation: 0.0 };
+        }
+        // Scaling by a power of two loses nothing, and keeps the squares of huge or tiny values finite.
+        let exponent = libm::ilogb(min.abs().max(max.abs())).clamp(-1000, 1000);
+        let (down, up) = (libm::scalbn(1.0, -exponent), libm::scalbn(1.0, exponent));
+        let mean = known().map(|value| value * down).sum::<f64>() / count;
+        let squares = known().map(|value| value * down - mean).map(|gap| gap * gap).sum::<f64>();
+        Spread { min, max, mean: mean * up, deviation: (squares / count).sqrt() * up }
+    }
+}

@@ -1,0 +1,1 @@
+//! The standardised, one-hot encoding.

@@ -1,0 +1,39 @@
+//! Columnar tables, their files, the value difference metric, and the traits that the other
+//! evenhand crates implement.
+//!
+//! ```
+//! use nominal_core::Table;
+//!
+//! let table = Table::builder()
+//!     .nominal("outlook", [Some("sunny"), Some("rain"), None])
+//!     .numeric("humidity", [85.0, f64::NAN, 70.0])
+//!     .target("play", ["no", "yes", "yes"])?;
+//! assert_eq!(table.schema().classes, ["no", "yes"]);
+//! assert_eq!(table.class_sizes(), [1, 2]);
+//! # Ok::<(), nominal_core::Error>(())
+//! ```
+
+mod builder;
+mod cache;
+mod column;
+pub mod encoding;
+mod error;
+pub mod io;
+pub mod limits;
+mod model;
+mod sampler;
+mod schema;
+mod seed;
+pub mod split;
+mod table;
+mod working;
+
+pub use builder::TableBuilder;
+pub use column::{Code, Column, MISSING, Spread};
+pub use error::{Error, Notice, Result};
+pub use model::{Fitted, Learner, Model, Scores};
+pub use sampler::{Origin, Resampled, Sampler};
+pub use schema::{Feature, Kind, Schema};
+pub use seed::{Random, Seed};
+pub use table::Table;
+pub use working::Working;

@@ -1,0 +1,76 @@
+use crate::{Column, Notice, Result, Seed, Table, Working};
+
+/// A way to change the balance of a table's classes by adding or removing rows.
+pub trait Sampler: Send + Sync {
+    /// Returns the real rows that are kept, unchanged and in order, followed by any new rows.
+    fn resample(&self, table: &Table, seed: Seed) -> Result<Resampled>;
+
+    /// The figures behind [`Sampler::resample`] with the same arguments.
+    fn explain(&self, _table: &Table, _seed: Seed) -> Result<Vec<Working>> {
+        Ok(Vec::new())
+    }
+}
+
+/// Where a row of a resampled table came from, as a row of the sampler's input, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// It is this row.
+    Real(u32),
+    /// It grew from this row.
+    Synthetic(u32),
+}
+
+impl Origin {
+    /// The input row that this row is, or grew from.
+    pub fn row(self) -> usize {
+        let (Origin::Real(row) | Origin::Synthetic(row)) = self;
+        row as usize
+    }
+}
+
+/// What a [`Sampler`] returns.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Resampled {
+    /// The new table.
+    pub table: Table,
+    /// The origin of each of its rows.
+    pub origins: Vec<Origin>,
+    /// What the user should hear about the run.
+    pub notices: Vec<Notice>,
+}
+
+impl Resampled {
+    /// The rows of `table` that pass `keep`.
+    pub fn keeping(table: &Table, keep: impl FnMut(usize) -> bool, notices: Vec<Notice>) -> Self {
+        let rows = table.rows_where(keep);
+        let table = table.select(&rows);
+        Resampled { table, origins: rows.into_iter().map(Origin::Real).collect(), notices }
+    }
+
+    /// All of `table`, then one new row for each of `sources`, with its cells from `made`.
+    /// A new row takes its source's class, weight and group.
+    pub fn adding(
+        table: &Table,
+        made: Vec<Column>,
+        sources: &[u32],
+        notices: Vec<Notice>,
+    ) -> Result<Resampled> {
+        let real = (0..table.rows() as u32).map(Origin::Real);
+        let origins = real.chain(sources.iter().copied().map(Origin::Synthetic)).collect();
+        Ok(Resampled { table: table.extended(made, sources)?, origins, notices })
+    }
+
+    /// Runs `next` on this result. The origins still refer to the first sampler's input.
+    pub fn then(mut self, next: &dyn Sampler, seed: Seed) -> Result<Resampled> {
+        let mut second = next.resample(&self.table, seed)?;
+        for origin in &mut second.origins {
+            let earlier = self.origins[origin.row()];
+            *origin = match origin {
+                Origin::Real(_) => earlier,
+                Origin::Synthetic(_) => Origin::Synthetic(earlier.row() as u32),
+            };
+        }
+        self.notices.append(&mut second.notices);
+        Ok(Resampled { notices: self.notices, ..second })
+    }
+}

@@ -1,0 +1,260 @@
+use std::any::Any;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::cache::Cache;
+use crate::column::gather;
+use crate::{Code, Column, Error, Feature, Kind, MISSING, Result, Schema, TableBuilder, limits};
+
+/// Labelled rows, stored column by column. A table never changes once built.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    schema: Arc<Schema>,
+    columns: Vec<Column>,
+    labels: Vec<Code>,
+    weights: Option<Vec<f64>>,
+    groups: Option<Vec<u32>>,
+    synthetic: Option<Vec<bool>>,
+    cache: Cache,
+}
+
+impl Table {
+    /// Starts a table from names and values held in memory.
+    pub fn builder() -> TableBuilder {
+        TableBuilder::default()
+    }
+
+    /// Builds a table from codes, checking them against `schema`.
+    pub fn new(schema: Arc<Schema>, columns: Vec<Column>, labels: Vec<Code>) -> Result<Table> {
+        schema.check()?;
+        Error::check_limit(labels.len(), limits::ROWS, "rows")?;
+        if labels.is_empty() {
+            return Err(Error::Shape("the table has no rows".into()));
+        }
+        if labels.iter().any(|&label| usize::from(label) >= schema.classes.len()) {
+            return Err(Error::Shape("a label names no class".into()));
+        }
+        if columns.len() != schema.features.len() {
+            return Err(Error::Shape("the columns differ in number from the schema's".into()));
+        }
+        for (column, feature) in columns.iter().zip(&schema.features) {
+            check_column(column, feature, labels.len())?;
+        }
+        let cache = Cache::default();
+        Ok(Table { schema, columns, labels, weights: None, groups: None, synthetic: None, cache })
+    }
+
+    /// Gives each row a positive weight. A row of weight 3 counts as three copies in a model.
+    pub fn with_weights(mut self, weights: Vec<f64>) -> Result<Table> {
+        self.check_length(weights.len(), "weights")?;
+        if let Some(&weight) = weights.iter().find(|w| !(w.is_finite() && **w > 0.0)) {
+            Error::check("a row's weight", weight, false, "a positive number")?;
+        }
+        self.weights = Some(weights);
+        self.cache = Cache::default();
+        Ok(self)
+    }
+
+    /// Gives each row a group. Rows of one group stay on one side of every split.
+    pub fn with_groups(mut self, groups: Vec<u32>) -> Result<Table> {
+        self.check_length(groups.len(), "groups")?;
+        self.groups = Some(groups);
+        Ok(self)
+    }
+
+    /// Marks the rows that a sampler made. They are never tested on, nor counted in rules.
+    pub fn with_synthetic(mut self, synthetic: Vec<bool>) -> Result<Table> {
+        self.check_length(synthetic.len(), "synthetic marks")?;
+        self.synthetic = synthetic.contains(&true).then_some(synthetic);
+        Ok(self)
+    }
+
+    fn check_length(&self, length: usize, what: &str) -> Result<()> {
+        if length == self.rows() {
+            return Ok(());
+        }
+        Err(Error::Shape(format!("there are {length} {what} for {} rows", self.rows())))
+    }
+
+    /// The names of the columns, categories and classes.
+    pub fn schema(&self) -> &Arc<Schema> {
+        &self.schema
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// The feature columns, in the schema's order.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// Each row's class.
+    pub fn labels(&self) -> &[Code] {
+        &self.labels
+    }
+
+    /// The number of classes in the schema. Some may have no rows here.
+    pub fn classes(&self) -> usize {
+        self.schema.classes.len()
+    }
+
+    /// Each row's weight, unless every row counts once.
+    pub fn weights(&self) -> Option<&[f64]> {
+        self.weights.as_deref()
+    }
+
+    /// One row's weight.
+    #[inline]
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
+    /// Each row's group, if rows are grouped.
+    pub fn groups(&self) -> Option<&[u32]> {
+        self.groups.as_deref()
+    }
+
+    /// Whether a sampler made this row.
+    pub fn is_synthetic(&self, row: usize) -> bool {
+        self.synthetic.as_ref().is_some_and(|synthetic| synthetic[row])
+    }
+
+    /// The table without its synthetic rows.
+    pub fn real(&self) -> Cow<'_, Table> {
+        match self.synthetic {
+            None => Cow::Borrowed(self),
+            Some(_) => Cow::Owned(self.select(&self.rows_where(|row| !self.is_synthetic(row)))),
+        }
+    }
+
+    /// The number of rows in each class, whatever their weights.
+    pub fn class_sizes(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.classes()];
+        self.labels.iter().for_each(|&label| sizes[usize::from(label)] += 1);
+        sizes
+    }
+
+    /// The smallest class that has rows, and the earliest of those on a tie.
+    pub fn rarest_class(&self) -> Code {
+        let sizes = (0..).zip(self.class_sizes()).filter(|&(_, size)| size > 0);
+        sizes.min_by_key(|&(_, size)| size).map_or(0, |(class, _)| class)
+    }
+
+    /// The rows of each class, in order.
+    pub fn rows_by_class(&self) -> Vec<Vec<u32>> {
+        let mut rows = vec![Vec::new(); self.classes()];
+        (0..).zip(&self.labels).for_each(|(row, &label)| rows[usize::from(label)].push(row));
+        rows
+    }
+
+    /// The rows that pass `test`, in order.
+    pub fn rows_where(&self, mut test: impl FnMut(usize) -> bool) -> Vec<u32> {
+        (0..self.rows() as u32).filter(|&row| test(row as usize)).collect()
+    }
+
+    /// A table of `rows`, in that order, with their weights, groups and marks.
+    pub fn select(&self, rows: &[u32]) -> Table {
+        let columns = self.columns.par_iter().with_min_len(columns_per_job(rows.len()));
+        self.with_columns(columns.map(|column| column.select(rows)).collect(), rows)
+    }
+
+    /// These rows, then one synthetic row for each of `sources`, with its cells from `made`.
+    /// A new row takes its source's class, weight and group.
+    pub(crate) fn extended(&self, made: Vec<Column>, sources: &[u32]) -> Result<Table> {
+        if made.len() != self.columns.len() {
+            return Err(Error::Shape("the new rows differ in width from the table".into()));
+        }
+        let parts = self.columns.par_iter().zip(made).zip(&self.schema.features);
+        let parts = parts.with_min_len(columns_per_job(self.rows() + sources.len()));
+        let columns = parts.map(|((old, new), feature)| {
+            check_column(&new, feature, sources.len())?;
+            Ok(match (old, new) {
+                (Column::Nominal(a), Column::Nominal(b)) => Column::Nominal([&a[..], &b].concat()),
+                (Column::Numeric(a), Column::Numeric(b)) => Column::Numeric([&a[..], &b].concat()),
+                _ => unreachable!("both columns were checked against one feature"),
+            })
+        });
+        let rows: Vec<u32> = (0..self.rows() as u32).chain(sources.iter().copied()).collect();
+        let marks = (0..rows.len()).map(|row| row >= self.rows() || self.is_synthetic(row));
+        self.with_columns(columns.collect::<Result<_>>()?, &rows).with_synthetic(marks.collect())
+    }
+
+    fn with_columns(&self, columns: Vec<Column>, rows: &[u32]) -> Table {
+        let synthetic = self.synthetic.as_ref().map(|marks| gather(marks, rows));
+        Table {
+            schema: self.schema.clone(),
+            columns,
+            labels: gather(&self.labels, rows),
+            weights: self.weights.as_ref().map(|weights| gather(weights, rows)),
+            groups: self.groups.as_ref().map(|groups| gather(groups, rows)),
+            synthetic: synthetic.filter(|marks| marks.contains(&true)),
+            cache: Cache::default(),
+        }
+    }
+
+    /// The columns that `schema` names, in its order and its codes. A category that it lacks
+    /// becomes a missing cell.
+    pub fn columns_as(&self, schema: &Schema) -> Result<Cow<'_, [Column]>> {
+        if std::ptr::eq(&*self.schema, schema) || self.schema.features == schema.features {
+            return Ok(Cow::Borrowed(&self.columns));
+        }
+        let ours = self.schema.features.iter().zip(&self.columns);
+        let ours: FxHashMap<_, _> = ours.map(|pair| (&pair.0.name, pair)).collect();
+        let recode = |wanted: &Feature| match (ours.get(&wanted.name), &wanted.kind) {
+            (Some((_, column @ Column::Numeric(_))), Kind::Numeric) => Ok((*column).clone()),
+            (Some((feature, Column::Nominal(codes))), Kind::Nominal(categories)) => {
+                let theirs: FxHashMap<_, Code> = categories.iter().zip(0..=Code::MAX).collect();
+                let new: Vec<_> = feature.categories().iter().map(|c| theirs.get(c)).collect();
+                let recoded = |&code: &Code| new.get(usize::from(code)).copied().flatten();
+                Ok(Column::Nominal(codes.iter().map(|c| *recoded(c).unwrap_or(&MISSING)).collect()))
+            }
+            (Some(_), _) => Err(Error::Shape(format!("column {:?} has another type", wanted.name))),
+            (None, _) => Err(Error::Shape(format!("column {:?} is absent", wanted.name))),
+        };
+        schema.features.iter().map(recode).collect()
+    }
+
+    /// The value kept under `key`, computed on first use. Methods that run on one table share
+    /// their neighbours and sorted columns this way. The value may depend on the table's cells,
+    /// labels and weights, and on nothing else but the key.
+    pub fn cached<K, V>(&self, key: K, compute: impl FnOnce() -> V) -> Arc<V>
+    where
+        K: Any + PartialEq + Send + Sync,
+        V: Any + Send + Sync,
+    {
+        self.cache.get_or_insert(key, compute)
+    }
+}
+
+/// Copying a short column costs less than handing it to another thread.
+fn columns_per_job(rows: usize) -> usize {
+    (100_000 / rows.max(1)).max(1)
+}
+
+fn check_column(column: &Column, feature: &Feature, rows: usize) -> Result<()> {
+    let fault = match (column, &feature.kind) {
+        _ if column.rows() != rows => format!("has {} cells for {rows} rows", column.rows()),
+        (Column::Nominal(codes), Kind::Nominal(categories)) => {
+            // MISSING wraps round to zero, so one maximum checks every code.
+            let top = codes.iter().map(|code| code.wrapping_add(1)).max().unwrap_or(0);
+            if usize::from(top) <= categories.len() {
+                return Ok(());
+            }
+            "has a code that names no category".into()
+        }
+        (Column::Numeric(values), Kind::Numeric) => {
+            if !values.iter().fold(false, |seen, value| seen | value.is_infinite()) {
+                return Ok(());
+            }
+            "has an infinite value".into()
+        }
+        _ => "is not of the schema's type".into(),
+    };
+    Err(Error::Shape(format!("column {:?} {fault}", feature.name)))
+}

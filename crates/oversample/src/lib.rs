@@ -1,0 +1,1 @@
+//! ADASYN-N, ADASYN-kNN, SMOTE-N, SMOTE, ADASYN and their variants.

@@ -1,0 +1,3 @@
+//! Terminal tables, pictures of trees and the HTML report.
+
+pub mod tree;

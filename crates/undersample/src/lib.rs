@@ -1,0 +1,1 @@
+//! Random undersampling, Tomek links, edited neighbours and their relatives.
