@@ -1,0 +1,84 @@
+//! The best split of a nominal column with many categories, in time that follows the node's rows.
+
+use super::node::{Best, Node, size};
+
+#[derive(Default)]
+pub(super) struct WideSearch {
+    /// Each bin's draws in the two teams of classes. All zero between searches.
+    counts: Vec<[i32; 2]>,
+    /// The filled bins, each in the low bits of its sort key.
+    keys: Vec<u64>,
+    /// Whether each bin is in [`WideSearch::subset`]. All false between searches.
+    is_chosen: Vec<bool>,
+    /// The lighter side of the last split that was found.
+    pub subset: Vec<u16>,
+}
+
+impl WideSearch {
+    /// Finds the subset that best parts two teams of classes, which the bits of `teams` pick.
+    /// Returns its gain over all classes, less what so many categories would gain by chance:
+    /// without that, a column of identifiers would win every node and teach nothing.
+    pub(super) fn best_subset<const W: usize>(
+        &mut self,
+        node: &Node<W>,
+        column: &[u16],
+        bins: usize,
+        teams: u32,
+    ) -> Option<f64> {
+        self.counts.resize(self.counts.len().max(bins), [0; 2]);
+        self.is_chosen.resize(self.counts.len(), false);
+        // The first two classes are on different teams, so neither team is empty.
+        let teams = teams & !1 | 2;
+        let mut totals = [0; 2];
+        self.keys.clear();
+        for sample in node.samples {
+            let bin = column[sample.row as usize];
+            let counts = &mut self.counts[usize::from(bin)];
+            if *counts == [0; 2] {
+                self.keys.push(bin.into());
+            }
+            let team = (teams >> (usize::from(sample.slot) % W) & 1) as usize;
+            counts[team] += i32::from(sample.count);
+            totals[team] += i32::from(sample.count);
+        }
+        let two_teams = Node { samples: &[], size: node.size, totals: totals.map(f64::from) };
+        self.choose(&two_teams);
+        if self.subset.is_empty() {
+            return None;
+        }
+
+        self.subset.iter().for_each(|&bin| self.is_chosen[usize::from(bin)] = true);
+        let mut part = [0; W];
+        for sample in node.samples {
+            let is_chosen = self.is_chosen[usize::from(column[sample.row as usize])];
+            part[usize::from(sample.slot) % W] += i32::from(sample.count) * i32::from(is_chosen);
+        }
+        self.subset.iter().for_each(|&bin| self.is_chosen[usize::from(bin)] = false);
+        let chance = (self.keys.len() - 2) as f64 / (node.samples.len() - 1) as f64;
+        Some(node.gain(&part, size(&part)) - chance * node.impurity())
+    }
+
+    /// Sets `subset` from `counts`, and empties those.
+    fn choose(&mut self, node: &Node<2>) {
+        for key in &mut self.keys {
+            let counts = self.counts[*key as usize];
+            *key |= u64::from((counts[0] as f32 / size(&counts) as f32).to_bits()) << 16;
+        }
+        self.keys.sort_unstable();
+        let (mut left, mut best) = ([0; 2], Best::default());
+        for (place, &key) in self.keys.iter().enumerate() {
+            if place > 0 {
+                best.offer(node.gain(&left, size(&left)), place);
+            }
+            left = super::node::add(left, &self.counts[usize::from(key as u16)]);
+        }
+        let (low, high) = self.keys.split_at(best.tag());
+        let mut empty = |keys: &[u64]| -> i32 {
+            let counts = keys.iter().map(|&key| usize::from(key as u16));
+            counts.map(|bin| size(&std::mem::take(&mut self.counts[bin]))).sum()
+        };
+        let lighter = if empty(low) < empty(high) { low } else { high };
+        self.subset.clear();
+        self.subset.extend(lighter.iter().map(|&key| key as u16));
+    }
+}
