@@ -1,0 +1,200 @@
+//! Sequential minimal optimisation, a working set at a time.
+//!
+//! Each row has a coefficient between 0 and its cost, or between minus its cost and 0 in the
+//! second class, and the coefficients sum to zero. A row's *residual* is its label, ±1, less its
+//! decision value without the bias. At the optimum no row whose coefficient can rise has a larger
+//! residual than a row whose coefficient can fall.
+//!
+//! A round picks the rows that break this most ([`select`]), optimises them alone on a kernel
+//! matrix that fits the CPU's cache ([`block`]), and then brings every residual up to date in one
+//! parallel pass ([`residuals`]). Once many rows look settled, the others are solved as a smaller
+//! problem of the same kind, after which all are checked again.
+
+mod block;
+mod cache;
+mod residuals;
+mod select;
+
+use crate::kernel::Space;
+use crate::pair::{Pair, Solution, TOLERANCE};
+use block::Block;
+use residuals::Updater;
+use select::WorkingSet;
+
+/// One row's coefficient and its bounds.
+#[derive(Clone, Copy)]
+struct Variable {
+    row: u32,
+    value: f64,
+    /// The bound that is not zero.
+    bound: f64,
+}
+
+impl Variable {
+    fn highest(&self) -> f64 {
+        if self.bound > 0.0 { self.bound } else { 0.0 }
+    }
+
+    fn lowest(&self) -> f64 {
+        if self.bound < 0.0 { self.bound } else { 0.0 }
+    }
+
+    fn can_rise(&self) -> bool {
+        self.value < self.highest()
+    }
+
+    fn can_fall(&self) -> bool {
+        self.value > self.lowest()
+    }
+
+    fn is_free(&self) -> bool {
+        self.can_rise() & self.can_fall()
+    }
+}
+
+/// The largest residual of a row that can rise, and the smallest of one that can fall.
+#[derive(Clone, Copy)]
+struct Extremes {
+    top: f64,
+    bottom: f64,
+}
+
+impl Extremes {
+    fn gap(self) -> f64 {
+        self.top - self.bottom
+    }
+
+    fn middle(self) -> f64 {
+        (self.top + self.bottom) / 2.0
+    }
+}
+
+/// The rows being optimised, while any others stay as they are.
+struct Problem {
+    variables: Vec<Variable>,
+    residuals: Vec<f64>,
+}
+
+impl Problem {
+    fn rows(&self) -> impl Iterator<Item = (&Variable, f64)> {
+        self.variables.iter().zip(self.residuals.iter().copied())
+    }
+
+    fn part(&self, places: &[u32]) -> Problem {
+        Problem {
+            variables: places.iter().map(|&at| self.variables[at as usize]).collect(),
+            residuals: places.iter().map(|&at| self.residuals[at as usize]).collect(),
+        }
+    }
+
+    fn extremes(&self) -> Extremes {
+        let (mut top, mut bottom) = (f64::NEG_INFINITY, f64::INFINITY);
+        for (variable, residual) in self.rows() {
+            if variable.can_rise() & (residual > top) {
+                top = residual;
+            }
+            if variable.can_fall() & (residual < bottom) {
+                bottom = residual;
+            }
+        }
+        Extremes { top, bottom }
+    }
+
+    /// The places of the rows that are free, or that some other row could pair with in a step.
+    fn unsettled(&self, Extremes { top, bottom }: Extremes) -> Vec<u32> {
+        let (mut places, mut count) = (vec![0; self.variables.len()], 0);
+        for (at, (variable, residual)) in (0..).zip(self.rows()) {
+            places[count] = at;
+            let rises = variable.can_rise() & (residual >= bottom);
+            count += usize::from(rises | variable.can_fall() & (residual <= top));
+        }
+        places.truncate(count);
+        places
+    }
+
+    /// Takes the values of `part`, which came from `places`, and lists what changed.
+    fn absorb(&mut self, part: &[Variable], places: &[u32]) -> Vec<Change> {
+        let changes = places.iter().zip(part).filter_map(|(&place, &new)| {
+            let old = std::mem::replace(&mut self.variables[place as usize], new);
+            let change =
+                Change { place, row: new.row, by: new.value - old.value, free: new.is_free() };
+            (change.by != 0.0).then_some(change)
+        });
+        changes.collect()
+    }
+
+    /// The mean residual of the free rows, which lie on the margin.
+    fn bias(&self) -> f64 {
+        let free = self.rows().filter(|(variable, _)| variable.is_free());
+        let (count, sum) =
+            free.fold((0.0, 0.0), |(n, sum), (_, residual)| (n + 1.0, sum + residual));
+        if count > 0.0 { sum / count } else { self.extremes().middle() }
+    }
+}
+
+/// A move of one coefficient that the residuals do not yet reflect.
+#[derive(Clone, Copy)]
+struct Change {
+    place: u32,
+    row: u32,
+    by: f64,
+    /// Whether it ended between its bounds, and so is likely to move again.
+    free: bool,
+}
+
+struct Solver<'a> {
+    space: &'a Space<'a>,
+    block: Block,
+    steps_left: usize,
+}
+
+impl Solver<'_> {
+    /// Optimises until the gap is under `tolerance`, or the steps run out.
+    fn optimise(&mut self, problem: &mut Problem, tolerance: f64, cache_bytes: usize) {
+        let size = problem.variables.len();
+        let mut updater = Updater::new(self.space, &problem.variables, cache_bytes);
+        let mut working = WorkingSet::new(size);
+        loop {
+            let extremes = problem.extremes();
+            if extremes.gap() < tolerance || self.steps_left == 0 {
+                return;
+            }
+            let unsettled = problem.unsettled(extremes);
+            if size > 64 && (unsettled.len() as f64) < size as f64 * 0.6 {
+                let mut part = problem.part(&unsettled);
+                let goal = tolerance.max(extremes.gap() * 0.1);
+                self.optimise(&mut part, goal, updater.spare_bytes());
+                let changes = problem.absorb(&part.variables, &unsettled);
+                updater.apply(&changes, &mut problem.residuals);
+            } else {
+                let places = working.renew(problem, &unsettled);
+                let mut part = problem.part(places);
+                let goal = (tolerance * 0.9).max(extremes.gap() * 0.1);
+                let limit = self.steps_left.min(places.len() * 4);
+                self.steps_left -=
+                    self.block.optimise(self.space, &mut part, extremes, goal, limit);
+                let changes = problem.absorb(&part.variables, places);
+                updater.apply(&changes, &mut problem.residuals);
+            }
+        }
+    }
+}
+
+/// Solves one pair of classes in at most `steps`, each of which moves two coefficients.
+pub(crate) fn solve(space: &Space, pair: Pair, cache_bytes: usize, steps: usize) -> Solution {
+    let labelled = pair.into_iter().zip([1.0, -1.0]).flat_map(|(members, label)| {
+        members
+            .iter()
+            .map(move |m| (Variable { row: m.row, value: 0.0, bound: label * m.cost }, label))
+    });
+    let (variables, residuals) = labelled.unzip();
+    let mut problem = Problem { variables, residuals };
+    let mut solver = Solver { space, block: Block::default(), steps_left: steps };
+    solver.optimise(&mut problem, TOLERANCE, cache_bytes);
+    let used = problem.variables.iter().filter(|variable| variable.value != 0.0);
+    Solution {
+        terms: used.map(|variable| (variable.row, variable.value)).collect(),
+        bias: problem.bias(),
+        converged: problem.extremes().gap() < TOLERANCE,
+    }
+}
