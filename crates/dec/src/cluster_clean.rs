@@ -1,1 +1,0 @@
-//! Cleaning by k-means.
