@@ -1,0 +1,44 @@
+//! A tree in Graphviz's language.
+
+use std::io;
+
+use nominal_core::Model;
+use trees::{Leaf, Tree};
+
+use super::{TEST_FILL, leaf_fill};
+
+/// Writes the tree as a Graphviz graph, with a node for each test and each leaf.
+pub fn write_dot(tree: &Tree, factors: Option<&[f64]>, out: &mut dyn io::Write) -> io::Result<()> {
+    let schema = tree.schema();
+    let leaf_style = |leaf: &Leaf| {
+        let (label, fill) = (quoted(&leaf.describe(schema)), leaf_fill(leaf));
+        format!("label={label}, shape=box, fillcolor=\"{fill}\"")
+    };
+    writeln!(out, "digraph tree {{")?;
+    writeln!(out, "  ordering=out;")?;
+    writeln!(out, "  node [fontname=\"Helvetica\", style=filled, fillcolor=\"{TEST_FILL}\"];")?;
+    writeln!(out, "  edge [fontname=\"Helvetica\"];")?;
+    if let Some(leaf) = tree.only_leaf(factors) {
+        writeln!(out, "  n0 [{}];", leaf_style(&leaf))?;
+    }
+    let mut path = vec![0];
+    for (node, branch) in (1u64..).zip(tree.branches(factors)) {
+        path.truncate(branch.depth + 1);
+        let parent = path[branch.depth];
+        if node == parent + 1 {
+            writeln!(out, "  n{parent} [label={}];", quoted(&branch.condition.subject(schema)))?;
+        }
+        let label = quoted(&branch.condition.predicate(schema));
+        writeln!(out, "  n{parent} -> n{node} [label={label}];")?;
+        match branch.leaf {
+            Some(leaf) => writeln!(out, "  n{node} [{}];", leaf_style(&leaf))?,
+            None => path.push(node),
+        }
+    }
+    writeln!(out, "}}")
+}
+
+/// Graphviz reads backslash sequences and HTML entities even inside quotes.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
+}

@@ -1,0 +1,310 @@
+//! Growing a tree from the root down. Large nodes share their columns among threads, and small
+//! ones go to other threads whole. Neither changes the order of any sum.
+
+mod choose;
+mod entropy;
+mod nominal;
+mod numeric;
+mod pool;
+mod sorted;
+
+use std::sync::Arc;
+
+use nominal_core::{Column, Table};
+use rayon::prelude::*;
+
+pub(crate) use self::choose::Candidate;
+use self::entropy::Terms;
+pub(crate) use self::entropy::entropy;
+use self::nominal::{Counters, Grid, Slots};
+use self::numeric::Sides;
+use self::pool::Pool;
+use self::sorted::{Cell, Scale};
+use crate::draft::Draft;
+use crate::explain::Notes;
+use crate::prune::Forecast;
+use crate::route::{self, Division, Member, deal, merge, with_share};
+use crate::tally::Tally;
+use crate::tolerance::{beats, is_nil};
+use crate::{Algorithm, Pruning, TreeLearner};
+
+/// Less work than this, in cells, is not worth waking another thread for.
+const PARALLEL_CELLS: usize = 30_000;
+
+/// Grows the whole tree. With `explain`, each node keeps its [`Notes`].
+pub(crate) fn grow(learner: &TreeLearner, table: &Table, explain: bool) -> Draft {
+    let members = route::members(table);
+    let mut root = Draft::leaf(0, route::tally(&members));
+    let is_large = table.rows() * table.columns().len() >= PARALLEL_CELLS;
+    let sort = |column: &Column| match column {
+        Column::Numeric(values) => Scale::new(values, table.labels()),
+        Column::Nominal(_) => Default::default(),
+    };
+    let (scales, lists): (_, Vec<_>) =
+        map(table.columns().iter().collect(), is_large, sort).into_iter().unzip();
+    let grower = Grower {
+        table,
+        algorithm: learner.algorithm,
+        min_leaf: learner.min_leaf,
+        pruning: learner.pruning,
+        explain,
+        scales,
+        grid: Grid::new(table),
+        terms: Terms::up_to(table.rows()),
+        is_many_valued: choose::many_valued(table, root.tally.weight()),
+        counters: Pool::default(),
+        sides: Pool::default(),
+        by_row: Pool::default(),
+    };
+    let is_numeric = |(column, _): &(usize, _)| table.schema().features[*column].is_numeric();
+    let job = Job {
+        own: Rows { members, lists: lists.into_iter().enumerate().filter(is_numeric).collect() },
+        missing: None,
+        nominal: grower.grid.columns.as_slice().into(),
+        is_weighted: table.weights().is_some(),
+    };
+    if grower.may_split(&root.tally) {
+        rayon::in_place_scope(|scope| grower.run(scope, vec![(&mut root, job)]));
+    }
+    root
+}
+
+struct Grower<'a> {
+    table: &'a Table,
+    algorithm: Algorithm,
+    min_leaf: f64,
+    pruning: Pruning,
+    explain: bool,
+    /// One for each column, and empty for a nominal one.
+    scales: Vec<Scale>,
+    grid: Grid,
+    terms: Terms,
+    is_many_valued: Vec<bool>,
+    counters: Pool<Counters>,
+    sides: Pool<Sides>,
+    by_row: Pool<ByRow>,
+}
+
+/// What the sorted lists look up about a node's rows.
+#[derive(Default)]
+struct ByRow {
+    weights: Vec<f64>,
+    parts: Vec<u16>,
+}
+
+#[derive(Default)]
+struct Rows {
+    members: Vec<Member>,
+    /// Each numeric column that may still split, with its known cells from low to high.
+    lists: Vec<(usize, Vec<Cell>)>,
+}
+
+/// A node that is waiting to be split.
+struct Job {
+    own: Rows,
+    /// The rows that it shares with its siblings, and its share. They are copied only when its
+    /// turn comes, since a test may have thousands of branches.
+    missing: Option<(Arc<Rows>, f64)>,
+    /// The nominal columns that may still split.
+    nominal: Arc<[Slots]>,
+    is_weighted: bool,
+}
+
+/// The node whose columns are being scored.
+struct Node<'a> {
+    members: &'a [Member],
+    tally: &'a Tally,
+    weight: f64,
+}
+
+impl Node<'_> {
+    fn classes(&self) -> impl Iterator<Item = usize> {
+        self.tally.0.iter().map(|&(class, _)| usize::from(class))
+    }
+}
+
+impl Job {
+    fn cells(&self) -> usize {
+        let shared = self.missing.as_ref().map_or(0, |(rows, _)| rows.members.len());
+        (self.own.members.len() + shared) * (self.own.lists.len() + self.nominal.len())
+    }
+
+    fn take_share(&mut self) {
+        let Some((missing, share)) = self.missing.take() else { return };
+        let own = &mut self.own;
+        own.members = with_share(std::mem::take(&mut own.members), &missing.members, share);
+        for ((_, cells), (_, shared)) in own.lists.iter_mut().zip(&missing.lists) {
+            *cells = merge(cells, shared.iter().copied(), |cell| cell.rank());
+        }
+        self.is_weighted = true;
+    }
+}
+
+impl Grower<'_> {
+    /// Follows the heaviest branch, and hands the others to other threads in batches.
+    fn run<'s>(&'s self, scope: &rayon::Scope<'s>, mut stack: Vec<(&'s mut Draft, Job)>) {
+        let (mut batch, mut cells) = (Vec::new(), 0);
+        while let Some((node, job)) = stack.pop() {
+            let jobs = self.split(node, job);
+            let heaviest = node.heaviest();
+            for (at, (child, job)) in node.children.iter_mut().zip(jobs).enumerate() {
+                let Some(job) = job else { continue };
+                if at == heaviest {
+                    stack.push((child, job));
+                    continue;
+                }
+                cells += job.cells();
+                batch.push((child, job));
+                if cells >= PARALLEL_CELLS / 2 {
+                    let batch = std::mem::take(&mut batch);
+                    scope.spawn(move |scope| self.run(scope, batch));
+                    cells = 0;
+                }
+            }
+            if stack.is_empty() {
+                (stack, cells) = (std::mem::take(&mut batch), 0);
+            }
+        }
+    }
+
+    fn may_split(&self, tally: &Tally) -> bool {
+        !beats(2.0 * self.min_leaf, tally.weight()) && !is_nil(tally.errors())
+    }
+
+    /// Gives `node` a test and children if it should have them, and returns each child's job.
+    fn split(&self, node: &mut Draft, mut job: Job) -> Vec<Option<Job>> {
+        // Smaller nodes are many, and keep the threads busy without being divided.
+        let is_large = job.cells() >= 2 * PARALLEL_CELLS
+            && job.own.members.len() * 2 * rayon::current_num_threads() >= self.table.rows();
+        job.take_share();
+        let mut notes =
+            Notes { candidates: self.score(&node.tally, &mut job, is_large), ..Notes::default() };
+        notes.chosen = match self.algorithm {
+            Algorithm::Id3 => choose::by_gain(&notes.candidates),
+            Algorithm::C45 => {
+                notes.average = choose::average_gain(&notes.candidates, &self.is_many_valued);
+                notes.average.and_then(|average| choose::by_ratio(&notes.candidates, average))
+            }
+        };
+        let mut jobs = Vec::new();
+        if let Some(test) = notes.chosen {
+            let members = std::mem::take(&mut job.own.members);
+            let division = Division::new(self.table, self.algorithm, test, members);
+            let outcomes = division.outcomes();
+            if let Pruning::Pre { z } = self.pruning {
+                notes.forecast = Some(Forecast::new(&node.tally, outcomes.iter().map(|o| &o.1), z));
+            }
+            if !notes.forecast.is_some_and(Forecast::is_worse) {
+                node.test = test;
+                (node.children, jobs) = self.branch_out(job, division, outcomes, is_large);
+            }
+        }
+        node.notes = self.explain.then(|| Box::new(notes));
+        jobs
+    }
+
+    /// Each column's best test, in column order. Drops the columns that can never split again.
+    fn score(&self, tally: &Tally, job: &mut Job, is_large: bool) -> Vec<Candidate> {
+        let Rows { members, lists } = &mut job.own;
+        let node = Node { members, tally, weight: tally.weight() };
+        let groups = if is_large { rayon::current_num_threads() } else { 1 };
+        let groups = job.nominal.chunks(job.nominal.len().div_ceil(groups).max(1));
+        let score =
+            |group| self.counters.with(|counters| self.score_nominal(&node, group, counters));
+        let mut candidates = map(groups.collect(), is_large, score).concat();
+        if candidates.iter().any(|candidate| !candidate.is_usable) {
+            let usable = job.nominal.iter().zip(&candidates).filter(|(_, c)| c.is_usable);
+            job.nominal = usable.map(|(&slots, _)| slots).collect();
+        }
+        if lists.is_empty() {
+            return candidates;
+        }
+        self.by_row.with(|ByRow { weights, .. }| {
+            if job.is_weighted {
+                weights.resize(self.table.rows(), 0.0);
+                members.iter().for_each(|member| weights[member.row as usize] = member.weight);
+            }
+            let weights = job.is_weighted.then_some(&weights[..]);
+            let score = |group: &[(usize, Vec<Cell>)]| -> Vec<_> {
+                self.sides.with(|sides| {
+                    let lists = group.iter().map(|(column, cells)| (*column, &cells[..]));
+                    lists.map(|list| self.score_numeric(&node, list, weights, sides)).collect()
+                })
+            };
+            let groups = lists.chunks(if is_large { 1 } else { lists.len() });
+            candidates.extend(map(groups.collect(), is_large, score).into_iter().flatten());
+        });
+        lists
+            .retain(|(_, cells)| cells.first().map(|c| c.rank()) != cells.last().map(|c| c.rank()));
+        candidates.sort_by_key(|candidate| candidate.test.column);
+        candidates
+    }
+
+    /// The entropy of the branch sizes, with the missing rows as one more branch. `sizes` is the
+    /// sum of x·log2(x) over the branches' known weights.
+    fn split_information(&self, node: &Node, known: f64, sizes: f64) -> f64 {
+        let bits = self.terms.of(node.weight) - sizes - self.terms.of(node.weight - known);
+        if is_nil(bits) { 0.0 } else { bits / node.weight }
+    }
+
+    /// The children that have weight, and a job for each that may split.
+    fn branch_out(
+        &self,
+        job: Job,
+        division: Division,
+        outcomes: Vec<(f64, Tally)>,
+        is_large: bool,
+    ) -> (Vec<Draft>, Vec<Option<Job>>) {
+        let branches: Vec<_> = division.parts.iter().map(|part| part.branch).collect();
+        let rows = |part: route::Part| Rows { members: part.members, lists: Vec::new() };
+        let mut parts: Vec<Rows> = division.parts.into_iter().map(rows).collect();
+        let has_missing = !division.missing.members.is_empty();
+        parts.extend(has_missing.then(|| rows(division.missing)));
+        if !job.own.lists.is_empty() && outcomes.iter().any(|(_, tally)| self.may_split(tally)) {
+            self.deal_lists(job.own.lists, &mut parts, is_large);
+        }
+        let missing = parts.pop_if(|_| has_missing).map(Arc::new);
+        let child = |((own, branch), (share, tally)): ((Rows, _), (f64, Tally))| {
+            let job = self.may_split(&tally).then(|| Job {
+                own,
+                missing: missing.clone().filter(|_| share > 0.0).map(|rows| (rows, share)),
+                nominal: job.nominal.clone(),
+                is_weighted: job.is_weighted,
+            });
+            (Draft::leaf(branch, tally), job)
+        };
+        let children = parts.into_iter().zip(branches).zip(outcomes).map(child);
+        children.filter(|(child, _)| !is_nil(child.tally.weight())).unzip()
+    }
+
+    fn deal_lists(&self, lists: Vec<(usize, Vec<Cell>)>, parts: &mut [Rows], is_large: bool) {
+        let sizes: Vec<usize> = parts.iter().map(|part| part.members.len()).collect();
+        let dealt = self.by_row.with(|ByRow { parts: part_of, .. }| {
+            part_of.resize(self.table.rows(), 0);
+            for (number, part) in parts.iter_mut().enumerate() {
+                part.members.iter().for_each(|m| part_of[m.row as usize] = number as u16);
+                part.lists.reserve_exact(lists.len());
+            }
+            let part_of = &part_of[..];
+            map(lists, is_large, |(column, cells)| {
+                (column, deal(cells, &sizes, move |_, cell| part_of[cell.row()]))
+            })
+        });
+        for (column, lists) in dealt {
+            parts.iter_mut().zip(lists).for_each(|(part, cells)| part.lists.push((column, cells)));
+        }
+    }
+}
+
+/// Maps `items` in order, on several threads if the job `is_large`.
+pub(crate) fn map<T: Send, R: Send>(
+    items: Vec<T>,
+    is_large: bool,
+    job: impl Fn(T) -> R + Send + Sync,
+) -> Vec<R> {
+    if is_large {
+        items.into_par_iter().map(job).collect()
+    } else {
+        items.into_iter().map(job).collect()
+    }
+}

@@ -1,0 +1,181 @@
+//! The parameters of ID3 and C4.5, and the steps of a fit.
+
+use nominal_core::{Error, Fitted, Learner, Result, Seed, Table, Working, split};
+use serde::{Deserialize, Serialize};
+
+use crate::draft::Draft;
+use crate::grow::grow;
+use crate::prune::{collapse, prune_on_held_out, prune_pessimistically};
+use crate::route::{has_missing, is_missing};
+use crate::tree::Name;
+use crate::{Pruning, Tree, explain};
+
+/// Past this total weight, a sum can no longer tell one row from none.
+const MAX_WEIGHT: f64 = 1e15;
+
+/// The way a tree is grown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Algorithm {
+    /// Information gain on nominal columns. A missing cell is a category of its own.
+    Id3,
+    /// Gain ratio on any columns. A row with a missing cell is divided among the branches.
+    C45,
+}
+
+/// Learns one decision tree, by ID3 or by C4.5.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TreeLearner {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) pruning: Pruning,
+    pub(crate) min_leaf: f64,
+    pub(crate) raising: bool,
+}
+
+impl TreeLearner {
+    /// ID3, with no pruning and no minimum weight.
+    pub fn id3() -> TreeLearner {
+        TreeLearner {
+            algorithm: Algorithm::Id3,
+            pruning: Pruning::None,
+            min_leaf: 0.0,
+            raising: true,
+        }
+    }
+
+    /// C4.5 with the defaults of Weka's J48: pessimistic pruning at confidence 0.25, with subtree
+    /// raising, and a minimum weight of 2.
+    pub fn c45() -> TreeLearner {
+        let pruning = Pruning::Pessimistic { confidence: 0.25 };
+        TreeLearner { algorithm: Algorithm::C45, pruning, min_leaf: 2.0, raising: true }
+    }
+
+    /// Sets how the tree is pruned.
+    pub fn pruning(self, pruning: Pruning) -> Result<TreeLearner> {
+        Ok(TreeLearner { pruning: pruning.checked()?, ..self })
+    }
+
+    /// Sets the weight that at least two branches of every test must have.
+    pub fn min_leaf(self, weight: f64) -> Result<TreeLearner> {
+        let is_allowed = weight.is_finite() && weight >= 0.0;
+        Ok(TreeLearner {
+            min_leaf: Error::check("min-leaf", weight, is_allowed, "0 or more")?,
+            ..self
+        })
+    }
+
+    /// Sets whether pessimistic pruning may replace a node by its heaviest branch.
+    #[must_use]
+    pub fn raising(self, raising: bool) -> TreeLearner {
+        TreeLearner { raising, ..self }
+    }
+
+    /// The share of the real rows that reduced-error pruning holds out, if that is the pruning.
+    pub fn holdout_share(&self) -> Option<f64> {
+        match self.pruning {
+            Pruning::ReducedError { holdout, .. } => Some(holdout),
+            _ => None,
+        }
+    }
+
+    /// Grows a tree on `growing`. Reduced-error pruning judges it on `held_out`, by the rows'
+    /// weights; the other prunings do not look there. The rules count the real rows of both.
+    ///
+    /// This lets a caller hold rows out before it resamples the rest. `working` receives the
+    /// figures behind each split and each pruning decision.
+    pub fn fit_parts(
+        &self,
+        growing: &Table,
+        held_out: Option<&Table>,
+        mut working: Option<&mut Vec<Working>>,
+    ) -> Result<Fitted<Tree>> {
+        self.check(growing, held_out)?;
+        let mut notices = Vec::new();
+        let mut root = grow(self, growing, working.is_some());
+        if let Some(working) = &mut working {
+            working.extend(explain::growth(&mut root, growing.schema()));
+        }
+        let mut incomplete = Vec::new();
+        if self.algorithm == Algorithm::C45 {
+            collapse(&mut root, working.as_deref_mut());
+            incomplete = incomplete_rows(&root, growing);
+        }
+        match (self.pruning, held_out.filter(|table| table.rows() > 0)) {
+            (Pruning::Pessimistic { confidence }, _) => {
+                root = prune_pessimistically(root, self, confidence, growing, &incomplete, working);
+            }
+            (Pruning::ReducedError { strict, .. }, Some(held_out)) => {
+                let grown = Tree::new(&root, self.algorithm, growing);
+                prune_on_held_out(&mut root, &grown, held_out, strict, working);
+            }
+            (Pruning::ReducedError { .. }, None) => notices.push(
+                "No rows could be held out, so the tree had no reduced-error pruning.".into(),
+            ),
+            (Pruning::None | Pruning::Pre { .. }, _) => {}
+        }
+        let tree = Tree::new(&root, self.algorithm, growing);
+        let is_plain = growing.weights().is_none()
+            && incomplete.is_empty()
+            && !(0..growing.rows()).any(|row| growing.is_synthetic(row));
+        let model = match held_out {
+            None if is_plain => tree.with_weights_as_counts(),
+            _ => tree.with_counts_from([growing].into_iter().chain(held_out)),
+        };
+        Ok(Fitted { model, notices })
+    }
+
+    fn check(&self, growing: &Table, held_out: Option<&Table>) -> Result<()> {
+        if growing.rows() == 0 {
+            return Err(Error::Shape("there are no rows to grow a tree on".into()));
+        }
+        if held_out.is_some_and(|table| table.schema() != growing.schema()) {
+            return Err(Error::Shape("the held-out rows have other columns or classes".into()));
+        }
+        let weight: f64 = growing.weights().unwrap_or_default().iter().sum();
+        Error::check("the rows' total weight", weight, weight <= MAX_WEIGHT, "at most 1e15")?;
+        if self.algorithm == Algorithm::C45 || growing.schema().is_nominal() {
+            return Ok(());
+        }
+        const SHOWN: usize = 20;
+        let numeric = growing.schema().features.iter().filter(|feature| feature.is_numeric());
+        let mut names: Vec<_> =
+            numeric.map(|feature| format!("\"{}\"", Name(&feature.name))).collect();
+        if names.len() > SHOWN {
+            let more = format!("and {} more", names.split_off(SHOWN).len());
+            names.push(more);
+        }
+        Err(Error::Unsupported(format!(
+            "id3 takes only nominal columns, and these are numeric: {}. Read them as categories \
+             with --nominal, or use c45",
+            names.join(", ")
+        )))
+    }
+}
+
+impl Learner for TreeLearner {
+    type Model = Tree;
+
+    /// The seed matters only to reduced-error pruning, where it picks the held-out rows.
+    fn fit(&self, table: &Table, seed: Seed) -> Result<Fitted<Tree>> {
+        let parts = self.holdout_share().map(|share| split::holdout(table, share, seed));
+        match parts.filter(|parts| !parts.test.is_empty()) {
+            Some(parts) => {
+                self.fit_parts(&table.select(&parts.train), Some(&table.select(&parts.test)), None)
+            }
+            None => self.fit_parts(table, None, None),
+        }
+    }
+}
+
+/// Marks the rows that miss a cell in some column that the tree tests. Empty if there is none.
+fn incomplete_rows(root: &Draft, table: &Table) -> Vec<bool> {
+    let mut is_tested = vec![false; table.columns().len()];
+    let inner = root.breadth_first().into_iter().filter(|(node, _)| !node.is_leaf());
+    inner.for_each(|(node, _)| is_tested[node.test.column] = true);
+    let mut marks = Vec::new();
+    for (column, _) in table.columns().iter().zip(is_tested).filter(|c| c.1 && has_missing(c.0)) {
+        marks.resize(table.rows(), false);
+        marks.iter_mut().enumerate().for_each(|(row, mark)| *mark |= is_missing(column, row));
+    }
+    marks
+}

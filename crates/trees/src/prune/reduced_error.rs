@@ -1,0 +1,46 @@
+//! Reduced-error pruning.
+
+use nominal_core::{Table, Working};
+
+use super::decision;
+use crate::draft::Draft;
+use crate::tolerance::{beats, reaches};
+use crate::{Tree, explain};
+
+/// Prunes `root`, of which `tree` is the finished form. A held-out row with a missing cell is
+/// divided among the branches as in prediction, and each piece is right or wrong by itself.
+pub(crate) fn prune_on_held_out(
+    root: &mut Draft,
+    tree: &Tree,
+    held_out: &Table,
+    strict: bool,
+    working: Option<&mut Vec<Working>>,
+) {
+    let order = root.breadth_first();
+    let classes: Vec<_> = (0..order.len()).map(|node| tree.class_at(node, None)).collect();
+    let (mut as_leaf, mut as_subtree) = (vec![0.0; order.len()], vec![0.0; order.len()]);
+    let mut stack = Vec::new();
+    for (row, &label) in held_out.labels().iter().enumerate() {
+        stack.push((0, held_out.weight(row)));
+        tree.follow(held_out.columns(), row, &mut stack, |node, weight, is_end| {
+            if classes[node] != label {
+                as_leaf[node] += weight;
+                as_subtree[node] += if is_end { weight } else { 0.0 };
+            }
+        });
+    }
+    let header = ["node", "errors as a leaf", "errors as a subtree", "decision"];
+    let mut table = Working::new("Reduced-error pruning, by held-out errors", header);
+    let mut is_cut = vec![false; order.len()];
+    for (at, (node, children)) in order.into_iter().enumerate().rev().filter(|n| !n.1.0.is_leaf()) {
+        let (leaf, subtree) =
+            (as_leaf[at], as_subtree[at] + as_subtree[children].iter().sum::<f64>());
+        is_cut[at] = if strict { beats(subtree, leaf) } else { reaches(subtree, leaf) };
+        as_subtree[at] = if is_cut[at] { leaf } else { subtree };
+        if working.is_some() {
+            table.rows.push(decision(node, [leaf, subtree], is_cut[at]));
+        }
+    }
+    root.cut(|_, at| is_cut[at]);
+    explain::add(working, table);
+}
