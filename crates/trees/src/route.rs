@@ -12,6 +12,8 @@ use crate::tolerance::{beats, is_nil};
 pub(crate) struct Member {
     pub row: u32,
     pub class: Code,
+    /// The part that it is being dealt to. It fills what would be padding.
+    part: u16,
     pub weight: f64,
 }
 
@@ -19,7 +21,7 @@ pub(crate) struct Member {
 pub(crate) fn members(table: &Table) -> Vec<Member> {
     let mut members = Vec::with_capacity(table.rows());
     for (class, rows) in (0..).zip(table.rows_by_class()) {
-        let member = |row| Member { row, class, weight: table.weight(row as usize) };
+        let member = |row| Member { row, class, part: 0, weight: table.weight(row as usize) };
         members.extend(rows.into_iter().map(member));
     }
     members
@@ -34,8 +36,17 @@ pub(crate) fn by_class(mut members: &[Member]) -> impl Iterator<Item = &[Member]
 }
 
 pub(crate) fn tally(members: &[Member]) -> Tally {
-    let weigh = |run: &[Member]| (run[0].class, run.iter().map(|member| member.weight).sum());
-    Tally(by_class(members).map(weigh).collect())
+    Tally(by_class(members).map(|run| (run[0].class, weight(run))).collect())
+}
+
+/// Four running sums, since each addition would otherwise wait for the one before.
+fn weight(members: &[Member]) -> f64 {
+    let (fours, rest) = members.as_chunks::<4>();
+    let mut sums = [0.0; 4];
+    for four in fours {
+        sums.iter_mut().zip(four).for_each(|(sum, member)| *sum += member.weight);
+    }
+    rest.iter().fold((sums[0] + sums[1]) + (sums[2] + sums[3]), |sum, member| sum + member.weight)
 }
 
 /// What a node asks of a row.
@@ -53,9 +64,13 @@ impl Test {
     pub(crate) fn branch(&self, columns: &[Column], row: usize) -> Code {
         match &columns[self.column] {
             Column::Nominal(codes) => codes[row],
-            Column::Numeric(values) if values[row].is_nan() => MISSING,
-            Column::Numeric(values) => Code::from(values[row] > self.threshold),
+            Column::Numeric(values) => self.side(values[row]),
         }
+    }
+
+    #[inline]
+    fn side(&self, value: f64) -> Code {
+        if value.is_nan() { MISSING } else { Code::from(value > self.threshold) }
     }
 }
 
@@ -80,14 +95,16 @@ impl Division {
         table: &Table,
         algorithm: Algorithm,
         test: Test,
-        members: Vec<Member>,
+        mut members: Vec<Member>,
     ) -> Division {
-        let branch = |member: &Member| test.branch(table.columns(), member.row as usize);
-        let mut keys: Vec<Code> = members.iter().map(branch).collect();
-        let branches = renumber(&mut keys);
+        let branches = match &table.columns()[test.column] {
+            Column::Nominal(codes) => mark_categories(&mut members, codes),
+            Column::Numeric(values) => mark_sides(&mut members, test, values),
+        };
         let sizes: Vec<usize> = branches.iter().map(|&(_, size)| size).collect();
-        let dealt = deal(members, &sizes, |at, _| keys[at]).into_iter().zip(branches);
+        let dealt = deal(members, &sizes, |member| member.part).into_iter().zip(branches);
         let mut parts: Vec<Part> = dealt
+            .filter(|(members, _)| !members.is_empty())
             .map(|(members, (branch, _))| Part { branch, tally: tally(&members), members })
             .collect();
         let missing = parts.pop_if(|part| part.branch == MISSING && algorithm == Algorithm::C45);
@@ -138,29 +155,45 @@ pub(crate) fn merge<T: Copy, K: Ord>(
     merged
 }
 
-/// Replaces each key by its place among the distinct keys, and returns those with their counts.
-fn renumber(keys: &mut [Code]) -> Vec<(Code, usize)> {
-    // MISSING wraps round to the first slot.
-    let slot = |key: Code| usize::from(key.wrapping_add(1));
-    let top = usize::from(keys.iter().map(|key| key.wrapping_add(1)).max().unwrap_or(0));
-    if top > 8 * keys.len() {
-        let mut sorted = keys.to_vec();
-        sorted.sort_unstable();
-        let found: Vec<_> = sorted.chunk_by(Code::eq).map(|run| (run[0], run.len())).collect();
-        keys.iter_mut().for_each(|key| *key = found.partition_point(|f| f.0 < *key) as Code);
-        return found;
+/// Sets each member's part, and returns each part's branch and size.
+fn mark_sides(members: &mut [Member], test: Test, values: &[f64]) -> Vec<(Code, usize)> {
+    let (mut above, mut missing) = (0, 0);
+    for member in &mut *members {
+        member.part = test.side(values[member.row as usize]).min(2);
+        above += usize::from(member.part & 1);
+        missing += usize::from(member.part >> 1);
     }
-    let mut slots = vec![0; top + 1];
-    keys.iter().for_each(|&key| slots[slot(key)] += 1);
-    let mut found = Vec::new();
-    for key in (0..top as Code).chain([MISSING]) {
-        let count = std::mem::replace(&mut slots[slot(key)], found.len());
+    let parts = [(0, members.len() - above - missing), (1, above), (MISSING, missing)];
+    parts[..2 + usize::from(missing > 0)].to_vec()
+}
+
+/// The same for a nominal column. Only the categories that occur get a part.
+fn mark_categories(members: &mut [Member], codes: &[Code]) -> Vec<(Code, usize)> {
+    // MISSING wraps round to the first slot.
+    let slot = |code: Code| usize::from(code.wrapping_add(1));
+    let mut top = 0;
+    for member in &mut *members {
+        member.part = codes[member.row as usize];
+        top = top.max(slot(member.part));
+    }
+    if top > 32 * members.len() {
+        let mut sorted: Vec<Code> = members.iter().map(|member| member.part).collect();
+        sorted.sort_unstable();
+        let parts: Vec<_> = sorted.chunk_by(Code::eq).map(|run| (run[0], run.len())).collect();
+        members.iter_mut().for_each(|m| m.part = parts.partition_point(|p| p.0 < m.part) as u16);
+        return parts;
+    }
+    let mut slots = vec![0u32; top + 1];
+    members.iter().for_each(|member| slots[slot(member.part)] += 1);
+    let mut parts = Vec::with_capacity(members.len().min(top + 1));
+    for code in (0..top as Code).chain([MISSING]) {
+        let count = std::mem::replace(&mut slots[slot(code)], parts.len() as u32);
         if count > 0 {
-            found.push((key, count));
+            parts.push((code, count as usize));
         }
     }
-    keys.iter_mut().for_each(|key| *key = slots[slot(*key)] as Code);
-    found
+    members.iter_mut().for_each(|member| member.part = slots[slot(member.part)] as u16);
+    parts
 }
 
 /// Deals `items` into parts, keeping their order. Part `i` gets at most `sizes[i]` of them.
@@ -168,21 +201,12 @@ fn renumber(keys: &mut [Code]) -> Vec<(Code, usize)> {
 pub(crate) fn deal<T: Copy + Default>(
     mut items: Vec<T>,
     sizes: &[usize],
-    part_of: impl Fn(usize, &T) -> u16,
+    part_of: impl Fn(&T) -> u16,
 ) -> Vec<Vec<T>> {
     let Some(largest) = (0..sizes.len()).max_by_key(|&part| sizes[part]) else { return Vec::new() };
     let room = sizes.iter().sum::<usize>() - sizes[largest] + 1;
-    let (mut others, mut homes) = (vec![T::default(); room], vec![0; room]);
-    let mut moved = 0;
-    // Writing each item to both sides avoids a jump that no processor can predict.
-    let slots = &mut items[..];
-    for at in 0..slots.len() {
-        let item = slots[at];
-        let part = part_of(at, &item);
-        slots[at - moved] = item;
-        (others[moved], homes[moved]) = (item, part);
-        moved += usize::from(usize::from(part) != largest);
-    }
+    let mut others = vec![T::default(); room];
+    let moved = sift(&mut items, &mut others, |item| usize::from(part_of(item)) != largest);
     items.truncate(items.len() - moved);
     others.truncate(moved);
     if sizes.len() == 2 {
@@ -190,9 +214,22 @@ pub(crate) fn deal<T: Copy + Default>(
     }
     let room = |part| if part == largest { 0 } else { sizes[part] };
     let mut parts: Vec<Vec<T>> = (0..sizes.len()).map(room).map(Vec::with_capacity).collect();
-    others.into_iter().zip(homes).for_each(|(item, part)| parts[usize::from(part)].push(item));
+    others.into_iter().for_each(|item| parts[usize::from(part_of(&item))].push(item));
     parts[largest] = items;
     parts
+}
+
+/// Moves the items that `leave` to `others`, closes the gaps, and returns how many left.
+#[inline(never)]
+fn sift<T: Copy>(items: &mut [T], others: &mut [T], leaves: impl Fn(&T) -> bool) -> usize {
+    let mut moved = 0;
+    for at in 0..items.len() {
+        // Writing each item to both sides avoids a jump that no processor can predict.
+        let item = items[at];
+        (items[at - moved], others[moved]) = (item, item);
+        moved += usize::from(leaves(&item));
+    }
+    moved
 }
 
 #[inline]

@@ -18,26 +18,30 @@ impl Tally {
         self.0.binary_search_by_key(&class, |entry| entry.0).map_or(0.0, |at| self.0[at].1)
     }
 
+    /// The heaviest class and its weight. Near ties go to the earliest class.
+    pub(crate) fn majority(&self) -> (Code, f64) {
+        let none = (self.0.first().map_or(0, |first| first.0), 0.0);
+        self.0.iter().fold(none, |best, &next| if beats(next.1, best.1) { next } else { best })
+    }
+
     /// The weight outside the majority class.
     pub(crate) fn errors(&self) -> f64 {
-        let heavier =
-            |record, &(_, weight): &_| if beats(weight, record) { weight } else { record };
-        self.weight() - self.0.iter().fold(0.0, heavier)
+        self.weight() - self.majority().1
     }
 
     /// These weights, and `share` of `other`'s.
     pub(crate) fn plus(&self, other: &Tally, share: f64) -> Tally {
-        let scaled = other.0.iter().map(|&(class, weight)| (class, weight * share));
-        let mut sum = Vec::with_capacity(self.0.len() + other.0.len());
-        sum.extend(self.0.iter().copied().chain(scaled.filter(|entry| entry.1 > 0.0)));
-        sum.sort_by_key(|entry| entry.0);
-        sum.dedup_by(|later, earlier| {
-            let is_same = later.0 == earlier.0;
-            if is_same {
-                earlier.1 += later.1;
+        let (mut ours, mut sum) = (&self.0[..], Vec::with_capacity(self.0.len() + other.0.len()));
+        for &(class, weight) in other.0.iter().filter(|&&(_, weight)| weight * share > 0.0) {
+            while let Some(&earlier) = ours.first().filter(|entry| entry.0 < class) {
+                sum.push(earlier);
+                ours = &ours[1..];
             }
-            is_same
-        });
+            let own = ours.first().filter(|entry| entry.0 == class);
+            sum.push((class, own.map_or(0.0, |entry| entry.1) + weight * share));
+            ours = &ours[usize::from(own.is_some())..];
+        }
+        sum.extend(ours);
         Tally(sum)
     }
 }

@@ -45,26 +45,34 @@ impl Terms {
     }
 }
 
-/// The sum of x·log2(x) for two numbers, to twelve digits. It has no jumps or calls, so the two
-/// run side by side in one vector register.
-#[inline]
-pub(crate) fn term_pair(pair: [f64; 2]) -> f64 {
+/// x·log2(x) to about twelve digits. It has no jumps or calls, so a loop over it is vectorised.
+#[inline(always)]
+pub(crate) fn quick_term(x: f64) -> f64 {
     const MANTISSA: u64 = (1 << 52) - 1;
     const TWO_TO_52: f64 = (1u64 << 52) as f64;
-    const SERIES: [f64; 7] = [13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0];
-    let terms = pair.map(|x| {
-        let x = if x < EPSILON { 1.0 } else { x };
-        // x = 2^exponent · m with m between √½ and √2, and ln m = 2·artanh((m − 1)/(m + 1)).
-        let bits = x.to_bits() + (1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
-        let exponent = f64::from_bits(TWO_TO_52.to_bits() | bits >> 52) - (TWO_TO_52 + 1023.0);
-        let m = f64::from_bits((bits & MANTISSA) + FRAC_1_SQRT_2.to_bits());
-        let s = (m - 1.0) / (m + 1.0);
-        let [a, b, c, d, e, f, g] = SERIES.map(|odd| 2.0 / LN_2 / odd);
-        let (s2, s4) = (s * s, (s * s) * (s * s));
-        let series = ((a * s4 + (b * s2 + c)) * s4 + (d * s2 + e)) * s4 + (f * s2 + g);
-        x * (exponent + s * series)
-    });
-    terms[0] + terms[1]
+    let x = if x < EPSILON { 1.0 } else { x };
+    // x = 2^exponent · m with m between √½ and √2, and ln m = 2·artanh((m − 1)/(m + 1)).
+    let bits = x.to_bits() + (1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
+    let exponent = f64::from_bits(TWO_TO_52.to_bits() | bits >> 52) - (TWO_TO_52 + 1023.0);
+    let m = f64::from_bits((bits & MANTISSA) + FRAC_1_SQRT_2.to_bits());
+    let s = (m - 1.0) / (m + 1.0);
+    let (s2, s4) = (s * s, (s * s) * (s * s));
+    let pair = |odd: f64| 2.0 / LN_2 / odd + 2.0 / LN_2 / (odd + 2.0) * s2;
+    let series = ((2.0 / LN_2 / 13.0 * s4 + pair(9.0)) * s4 + pair(5.0)) * s4 + pair(1.0);
+    x * (exponent + s * series)
+}
+
+/// [`quick_term`] of each of `xs`, with the widest vectors that the processor has. Every width
+/// gives the same bits.
+pub(crate) fn quick_terms(xs: &[f64], terms: &mut [f64]) {
+    pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || {
+            for (term, &x) in terms.iter_mut().zip(xs) {
+                *term = quick_term(x);
+            }
+        },
+    );
 }
 
 #[cfg(test)]
@@ -74,7 +82,7 @@ mod tests {
     #[test]
     fn the_quick_terms_agree_with_the_logarithm() {
         for x in (0..4000).map(|step| 1e-7 * 1.01f64.powi(step)).chain([0.0, -1e-9, 1.0]) {
-            let error = term_pair([x, 3.0]) - x_log_x(x) - x_log_x(3.0);
+            let error = quick_term(x) - x_log_x(x);
             assert!(error.abs() < 1e-12 * x.max(1.0), "{x}: {error}");
         }
     }

@@ -2,8 +2,10 @@
 //! ones go to other threads whole. Neither changes the order of any sum.
 
 mod choose;
+mod counted;
+mod cut;
 mod entropy;
-mod nominal;
+mod grid;
 mod numeric;
 mod pool;
 mod sorted;
@@ -14,9 +16,10 @@ use nominal_core::{Column, Table};
 use rayon::prelude::*;
 
 pub(crate) use self::choose::Candidate;
+use self::counted::Counters;
 use self::entropy::Terms;
 pub(crate) use self::entropy::entropy;
-use self::nominal::{Counters, Grid, Slots};
+use self::grid::{Grid, Slots};
 use self::numeric::Sides;
 use self::pool::Pool;
 use self::sorted::{Cell, Scale};
@@ -40,7 +43,7 @@ pub(crate) fn grow(learner: &TreeLearner, table: &Table, explain: bool) -> Draft
         Column::Numeric(values) => Scale::new(values, table.labels()),
         Column::Nominal(_) => Default::default(),
     };
-    let (scales, lists): (_, Vec<_>) =
+    let (scales, mut lists): (Vec<_>, Vec<_>) =
         map(table.columns().iter().collect(), is_large, sort).into_iter().unzip();
     let grower = Grower {
         table,
@@ -48,19 +51,19 @@ pub(crate) fn grow(learner: &TreeLearner, table: &Table, explain: bool) -> Draft
         min_leaf: learner.min_leaf,
         pruning: learner.pruning,
         explain,
+        grid: Grid::new(table, &scales, &mut lists),
         scales,
-        grid: Grid::new(table),
         terms: Terms::up_to(table.rows()),
         is_many_valued: choose::many_valued(table, root.tally.weight()),
         counters: Pool::default(),
         sides: Pool::default(),
         by_row: Pool::default(),
     };
-    let is_numeric = |(column, _): &(usize, _)| table.schema().features[*column].is_numeric();
+    let lists = lists.into_iter().enumerate().filter(|(_, cells)| !cells.is_empty()).collect();
     let job = Job {
-        own: Rows { members, lists: lists.into_iter().enumerate().filter(is_numeric).collect() },
+        own: Rows { members, lists },
         missing: None,
-        nominal: grower.grid.columns.as_slice().into(),
+        counted: grower.grid.columns.as_slice().into(),
         is_weighted: table.weights().is_some(),
     };
     if grower.may_split(&root.tally) {
@@ -95,7 +98,7 @@ struct ByRow {
 #[derive(Default)]
 struct Rows {
     members: Vec<Member>,
-    /// Each numeric column that may still split, with its known cells from low to high.
+    /// Each column outside the grid that may still split, with its known cells from low to high.
     lists: Vec<(usize, Vec<Cell>)>,
 }
 
@@ -105,8 +108,8 @@ struct Job {
     /// The rows that it shares with its siblings, and its share. They are copied only when its
     /// turn comes, since a test may have thousands of branches.
     missing: Option<(Arc<Rows>, f64)>,
-    /// The nominal columns that may still split.
-    nominal: Arc<[Slots]>,
+    /// The grid's columns that may still split.
+    counted: Arc<[Slots]>,
     is_weighted: bool,
 }
 
@@ -117,16 +120,10 @@ struct Node<'a> {
     weight: f64,
 }
 
-impl Node<'_> {
-    fn classes(&self) -> impl Iterator<Item = usize> {
-        self.tally.0.iter().map(|&(class, _)| usize::from(class))
-    }
-}
-
 impl Job {
     fn cells(&self) -> usize {
         let shared = self.missing.as_ref().map_or(0, |(rows, _)| rows.members.len());
-        (self.own.members.len() + shared) * (self.own.lists.len() + self.nominal.len())
+        (self.own.members.len() + shared) * (self.own.lists.len() + self.counted.len())
     }
 
     fn take_share(&mut self) {
@@ -208,14 +205,15 @@ impl Grower<'_> {
         let Rows { members, lists } = &mut job.own;
         let node = Node { members, tally, weight: tally.weight() };
         let groups = if is_large { rayon::current_num_threads() } else { 1 };
-        let groups = job.nominal.chunks(job.nominal.len().div_ceil(groups).max(1));
+        let groups = job.counted.chunks(job.counted.len().div_ceil(groups).max(1));
         let score =
-            |group| self.counters.with(|counters| self.score_nominal(&node, group, counters));
-        let mut candidates = map(groups.collect(), is_large, score).concat();
-        if candidates.iter().any(|candidate| !candidate.is_usable) {
-            let usable = job.nominal.iter().zip(&candidates).filter(|(_, c)| c.is_usable);
-            job.nominal = usable.map(|(&slots, _)| slots).collect();
+            |group| self.counters.with(|counters| self.score_counted(&node, group, counters));
+        let scored = map(groups.collect(), is_large, score).concat();
+        if scored.iter().any(|&(_, is_alive)| !is_alive) {
+            let alive = job.counted.iter().zip(&scored).filter(|(_, scored)| scored.1);
+            job.counted = alive.map(|(&slots, _)| slots).collect();
         }
+        let mut candidates: Vec<_> = scored.into_iter().map(|(candidate, _)| candidate).collect();
         if lists.is_empty() {
             return candidates;
         }
@@ -224,12 +222,12 @@ impl Grower<'_> {
                 weights.resize(self.table.rows(), 0.0);
                 members.iter().for_each(|member| weights[member.row as usize] = member.weight);
             }
-            let weights = job.is_weighted.then_some(&weights[..]);
-            let score = |group: &[(usize, Vec<Cell>)]| -> Vec<_> {
-                self.sides.with(|sides| {
-                    let lists = group.iter().map(|(column, cells)| (*column, &cells[..]));
-                    lists.map(|list| self.score_numeric(&node, list, weights, sides)).collect()
-                })
+            let scan = |(column, cells): &(_, Vec<_>), sides: &mut _| match job.is_weighted {
+                true => self.scan_weights(&node, *column, cells, weights, sides),
+                false => self.scan_counts(&node, *column, cells, sides),
+            };
+            let score = |group: &[_]| -> Vec<_> {
+                self.sides.with(|sides| group.iter().map(|list| scan(list, sides)).collect())
             };
             let groups = lists.chunks(if is_large { 1 } else { lists.len() });
             candidates.extend(map(groups.collect(), is_large, score).into_iter().flatten());
@@ -268,7 +266,7 @@ impl Grower<'_> {
             let job = self.may_split(&tally).then(|| Job {
                 own,
                 missing: missing.clone().filter(|_| share > 0.0).map(|rows| (rows, share)),
-                nominal: job.nominal.clone(),
+                counted: job.counted.clone(),
                 is_weighted: job.is_weighted,
             });
             (Draft::leaf(branch, tally), job)
@@ -287,7 +285,7 @@ impl Grower<'_> {
             }
             let part_of = &part_of[..];
             map(lists, is_large, |(column, cells)| {
-                (column, deal(cells, &sizes, move |_, cell| part_of[cell.row()]))
+                (column, deal(cells, &sizes, move |cell| part_of[cell.row()]))
             })
         });
         for (column, lists) in dealt {

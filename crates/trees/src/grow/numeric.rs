@@ -1,185 +1,130 @@
-//! The best cut of a numeric column at a node.
+//! The best cut of a numeric column, from one pass over its cells in order.
 
 use super::choose::Candidate;
-use super::entropy::{Terms, log2, term_pair};
-use super::sorted::{CLASS_SLOTS, Cell, Scale};
+use super::cut::Cuts;
+use super::entropy::{quick_term, quick_terms};
+use super::sorted::{CLASS_SLOTS, Cell};
 use super::{Grower, Node};
-use crate::route::Test;
-use crate::tolerance::{EPSILON, beats, is_nil, reaches};
+use crate::tolerance::EPSILON;
 
-/// Class weights on the two sides of a moving cut. Only the node's own classes are kept valid.
+/// Cells whose logarithms are taken in one batch.
+const BATCH: usize = 128;
+
+/// Each class on the two sides of a moving cut. Only the node's own classes are kept valid.
 pub(super) struct Sides {
     counts: Box<[[u32; 2]; CLASS_SLOTS]>,
-    weights: Box<[ClassSides; CLASS_SLOTS]>,
-    moved: Vec<usize>,
+    weights: Box<[ClassWeights; CLASS_SLOTS]>,
+    /// For each cell of a batch: the weight of its class below and above it, then of all classes.
+    batch: Box<[[f64; 4]; BATCH]>,
+    batch_terms: Box<[[f64; 4]; BATCH]>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct ClassSides {
+struct ClassWeights {
     below: f64,
     total: f64,
-    /// x·log2(x) of the two sides, at the last candidate.
+    /// The sum of x·log2(x) over the two sides.
     terms: f64,
-    has_moved: bool,
 }
 
 impl Default for Sides {
     fn default() -> Sides {
-        let weights = Box::new([ClassSides::default(); CLASS_SLOTS]);
-        Sides { counts: Box::new([[0; 2]; CLASS_SLOTS]), weights, moved: Vec::new() }
+        Sides {
+            counts: Box::new([[0; 2]; CLASS_SLOTS]),
+            weights: Box::new([ClassWeights::default(); CLASS_SLOTS]),
+            batch: Box::new([[0.0; 4]; BATCH]),
+            batch_terms: Box::new([[0.0; 4]; BATCH]),
+        }
     }
-}
-
-/// The best cut so far, from low to high.
-#[derive(Default)]
-struct Record {
-    candidates: usize,
-    /// The information that the cut saves: its gain times the node's weight.
-    saving: f64,
-    /// How many cells lie below it, and their weight.
-    cells: usize,
-    below: f64,
 }
 
 impl Grower<'_> {
-    /// `weights` holds the weight of each of the node's rows, unless they all weigh 1.
-    pub(super) fn score_numeric(
+    /// While rows weigh 1, moving one across the cut changes the saving by four table entries.
+    pub(super) fn scan_counts(
         &self,
         node: &Node,
-        (column, cells): (usize, &[Cell]),
-        weights: Option<&[f64]>,
+        column: usize,
+        cells: &[Cell],
         sides: &mut Sides,
     ) -> Candidate {
-        let scale = &self.scales[column];
-        let known = sides.reset(node, cells, weights);
-        let least = self.least_side(known);
-        if cells.len() < 2 || beats(2.0 * least, known) {
+        let (counts, is_complete) = (&mut *sides.counts, cells.len() == node.members.len());
+        for &(class, weight) in &node.tally.0 {
+            counts[usize::from(class)] = [0, if is_complete { weight as u32 } else { 0 }];
+        }
+        if !is_complete {
+            cells.iter().for_each(|cell| counts[cell.class()][1] += 1);
+        }
+        let mut cuts = Cuts::new(self, node, column, cells.len() as f64);
+        let least = ((cuts.least - EPSILON) as usize).saturating_add(1);
+        if cells.len() / 2 < least {
             return Candidate::unusable(column);
         }
-        let margin = EPSILON * node.weight;
-        let record = match weights {
-            None => sides.scan_counts(cells, scale, least, margin, &self.terms),
-            Some(weights) => sides.scan_weights(node, cells, scale, least, margin, weights),
-        };
-        // Choosing among many cuts is itself information, which the gain must pay for.
-        let gain = (record.saving - log2(record.candidates as f64)) / node.weight;
-        if record.cells == 0 || is_nil(record.saving * known / node.weight) || reaches(0.0, gain) {
-            return Candidate::unusable(column);
+        let steps = &self.terms.steps[..cells.len()];
+        let sizes = steps.iter().rev().zip(steps).map(|(above, below)| above - below);
+        let mut savings = cells.iter().zip(sizes).scan(0.0, |saving, (cell, sizes)| {
+            let [below, above] = &mut counts[cell.class()];
+            *above -= 1;
+            *saving += steps[*below as usize] - steps[*above as usize] + sizes;
+            *below += 1;
+            Some(*saving)
+        });
+        savings.by_ref().take(least - 1).for_each(drop);
+        let pairs = cells[least - 1..=cells.len() - least].windows(2);
+        for ((below, pair), saving) in (least..).zip(pairs).zip(savings) {
+            cuts.offer_wide([pair[0].rank(), pair[1].rank()], || below as f64, saving);
         }
-        let threshold = scale.threshold(cells[record.cells - 1], cells[record.cells]);
-        let branches = self.terms.of(record.below) + self.terms.of(known - record.below);
-        Candidate::new(
-            Test { column, threshold },
-            gain,
-            self.split_information(node, known, branches),
-        )
+        cuts.best(self, node)
     }
 
-    /// The weight that each side of a cut must reach.
-    fn least_side(&self, known: f64) -> f64 {
-        match 0.1 * known / self.table.classes() as f64 {
-            least if reaches(self.min_leaf, least) => self.min_leaf,
-            least if beats(least, 25.0) => 25.0,
-            least => least,
-        }
-    }
-}
-
-impl Sides {
-    /// Puts every cell above the cut, and returns their weight.
-    fn reset(&mut self, node: &Node, cells: &[Cell], weights: Option<&[f64]>) -> f64 {
-        let is_complete = cells.len() == node.members.len();
+    /// Fractions need logarithms, which are taken in batches with vector instructions. `weights`
+    /// has the weight of each of the node's rows.
+    pub(super) fn scan_weights(
+        &self,
+        node: &Node,
+        column: usize,
+        cells: &[Cell],
+        weights: &[f64],
+        sides: &mut Sides,
+    ) -> Candidate {
+        let (classes, is_complete) = (&mut *sides.weights, cells.len() == node.members.len());
         for &(class, weight) in &node.tally.0 {
             let total = if is_complete { weight } else { 0.0 };
-            self.counts[usize::from(class)] = [0, total as u32];
-            self.weights[usize::from(class)] = ClassSides { total, ..ClassSides::default() };
+            classes[usize::from(class)] = ClassWeights { total, ..ClassWeights::default() };
         }
-        match weights {
-            _ if is_complete => node.weight,
-            None => {
-                cells.iter().for_each(|cell| self.counts[cell.class()][1] += 1);
-                cells.len() as f64
-            }
-            Some(weights) => {
-                cells.iter().for_each(|c| self.weights[c.class()].total += weights[c.row()]);
-                node.classes().map(|class| self.weights[class].total).sum()
-            }
+        if !is_complete {
+            cells.iter().for_each(|cell| classes[cell.class()].total += weights[cell.row()]);
         }
-    }
-
-    /// While rows weigh 1, moving one across the cut changes the saving by four table entries.
-    fn scan_counts(
-        &mut self,
-        cells: &[Cell],
-        scale: &Scale,
-        least: f64,
-        margin: f64,
-        terms: &Terms,
-    ) -> Record {
-        let steps = &terms.steps[..cells.len()];
-        let least = ((least - EPSILON) as usize + 1).min(cells.len());
-        let mut step = |at: usize, cell: Cell| {
-            let [below, above] = &mut self.counts[cell.class()];
-            *above -= 1;
-            let class = steps[*below as usize] - steps[*above as usize];
-            *below += 1;
-            class + (steps[cells.len() - 1 - at] - steps[at])
-        };
-        let mut saving: f64 = (0..least - 1).map(|at| step(at, cells[at])).sum();
-        let (mut record, mut to_beat) = (Record::default(), margin);
-        for at in least - 1..cells.len() - least {
-            saving += step(at, cells[at]);
-            let is_candidate = scale.admits_cut(cells[at], cells[at + 1]);
-            record.candidates += usize::from(is_candidate);
-            if (saving > to_beat) & is_candidate {
-                (record.saving, record.cells, to_beat) = (saving, at + 1, saving + margin);
-            }
-        }
-        Record { below: record.cells as f64, ..record }
-    }
-
-    /// Fractions need logarithms, so a class's terms are brought up to date only at a candidate.
-    fn scan_weights(
-        &mut self,
-        node: &Node,
-        cells: &[Cell],
-        scale: &Scale,
-        least: f64,
-        margin: f64,
-        weights: &[f64],
-    ) -> Record {
         let mut known = 0.0;
-        for class in node.classes() {
-            let class = &mut self.weights[class];
-            class.terms = term_pair([0.0, class.total]);
+        for &(class, _) in &node.tally.0 {
+            let class = &mut classes[usize::from(class)];
+            class.terms = quick_term(class.total);
             known += class.total;
         }
-        let whole = term_pair([0.0, known]);
-        let (mut record, mut below, mut change) = (Record::default(), 0.0, 0.0);
-        self.moved.clear();
-        for (at, pair) in cells.windows(2).enumerate() {
-            let (class, weight) = (&mut self.weights[pair[0].class()], weights[pair[0].row()]);
-            class.below += weight;
-            below += weight;
-            if !std::mem::replace(&mut class.has_moved, true) {
-                self.moved.push(pair[0].class());
+        let mut cuts = Cuts::new(self, node, column, known);
+        let (whole, mut below, mut change) = (quick_term(known), 0.0, 0.0);
+        for (start, highs) in
+            (0..).step_by(BATCH).zip(cells.get(1..).unwrap_or_default().chunks(BATCH))
+        {
+            let (lows, batch) = (&cells[start..], &mut sides.batch[..highs.len()]);
+            for (cell, four) in lows.iter().zip(&mut *batch) {
+                let (class, weight) = (&mut classes[cell.class()], weights[cell.row()]);
+                class.below += weight;
+                below += weight;
+                *four = [class.below, class.total - class.below, below, known - below];
             }
-            let is_wide = reaches(below, least) && reaches(known - below, least);
-            if !(is_wide && scale.admits_cut(pair[0], pair[1])) {
-                continue;
-            }
-            while let Some(class) = self.moved.pop() {
-                let class = &mut self.weights[class];
-                let terms = term_pair([class.below, class.total - class.below]);
-                change += terms - class.terms;
-                (class.terms, class.has_moved) = (terms, false);
-            }
-            record.candidates += 1;
-            let saving = change + (whole - term_pair([below, known - below]));
-            if saving - record.saving > margin {
-                record = Record { saving, cells: at + 1, below, ..record };
+            quick_terms(batch.as_flattened(), sides.batch_terms.as_flattened_mut());
+            let figures = batch.iter().zip(&*sides.batch_terms);
+            for ((low, high), (four, terms)) in lows.iter().zip(highs).zip(figures) {
+                let class_terms = terms[0] + terms[1];
+                change +=
+                    class_terms - std::mem::replace(&mut classes[low.class()].terms, class_terms);
+                cuts.offer(
+                    [low.rank(), high.rank()],
+                    four[2],
+                    change + (whole - terms[2] - terms[3]),
+                );
             }
         }
-        record
+        cuts.best(self, node)
     }
 }

@@ -65,16 +65,20 @@ impl Scale {
         (Scale { clear_from: clear_from.collect(), values }, cells)
     }
 
-    #[inline]
-    pub(super) fn admits_cut(&self, low: Cell, high: Cell) -> bool {
-        high.rank() >= self.clear_from[low.rank()] as usize
+    /// How many distinct values there are.
+    pub(super) fn len(&self) -> usize {
+        self.values.len()
     }
 
-    /// The largest value in the training table that does not pass the midpoint of the two cells.
-    pub(super) fn threshold(&self, low: Cell, high: Cell) -> f64 {
-        let between = &self.values[low.rank()..high.rank()];
-        let midpoint = between[0].midpoint(self.values[high.rank()]);
-        between[between[1..].partition_point(|&value| value <= midpoint)]
+    #[inline]
+    pub(super) fn admits_cut(&self, [low, high]: [usize; 2]) -> bool {
+        high >= self.clear_from[low] as usize
+    }
+
+    /// The largest value in the training table that does not pass the midpoint of two ranks.
+    pub(super) fn threshold(&self, [low, high]: [usize; 2]) -> f64 {
+        let midpoint = self.values[low].midpoint(self.values[high]);
+        self.values[low + self.values[low + 1..high].partition_point(|&value| value <= midpoint)]
     }
 }
 

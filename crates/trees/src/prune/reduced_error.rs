@@ -5,6 +5,7 @@ use nominal_core::{Table, Working};
 use super::decision;
 use crate::draft::Draft;
 use crate::tolerance::{beats, reaches};
+use crate::tree::Step;
 use crate::{Tree, explain};
 
 /// Prunes `root`, of which `tree` is the finished form. A held-out row with a missing cell is
@@ -22,12 +23,17 @@ pub(crate) fn prune_on_held_out(
     let mut stack = Vec::new();
     for (row, &label) in held_out.labels().iter().enumerate() {
         stack.push((0, held_out.weight(row)));
-        tree.follow(held_out.columns(), row, &mut stack, |node, weight, is_end| {
-            if classes[node] != label {
-                as_leaf[node] += weight;
-                as_subtree[node] += if is_end { weight } else { 0.0 };
+        while let Some((node, weight)) = stack.pop() {
+            let error = if classes[node] == label { 0.0 } else { weight };
+            as_leaf[node] += error;
+            match tree.step(node, held_out.columns(), row) {
+                Step::Stop => as_subtree[node] += error,
+                Step::To(child) => stack.push((child, weight)),
+                Step::Divide => {
+                    stack.extend(tree.shares(node).map(|(child, share)| (child, weight * share)))
+                }
             }
-        });
+        }
     }
     let header = ["node", "errors as a leaf", "errors as a subtree", "decision"];
     let mut table = Working::new("Reduced-error pruning, by held-out errors", header);

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use nominal_core::{Code, MISSING, Schema, Scores, Table};
 use serde::Deserialize;
 
+pub(crate) use self::predict::Step;
 use self::rules::RealRows;
 pub use self::rules::Rule;
 pub(crate) use self::text::Name;

@@ -1,5 +1,7 @@
 //! Taking rows down a tree.
 
+use std::sync::OnceLock;
+
 use nominal_core::{Column, MISSING, Model, Schema, Scores};
 use rayon::prelude::*;
 
@@ -11,6 +13,23 @@ pub(super) const BLOCK: usize = 256;
 /// Fewer blocks than this are not worth waking another thread for.
 pub(super) const PARALLEL_BLOCKS: usize = 8;
 
+/// Where a row goes from a node.
+pub(crate) enum Step {
+    /// Nowhere: the node's class proportions are the answer.
+    Stop,
+    To(usize),
+    /// Down every branch, by their shares, because the tested cell is missing.
+    Divide,
+}
+
+/// What a test does with a missing cell. Its leaves give every row the same scores, so they are
+/// summed once: a test may have thousands.
+struct Mix {
+    leaves: Vec<(usize, f64)>,
+    /// The children that are not leaves, with their shares.
+    tests: Vec<(usize, f64)>,
+}
+
 impl Model for Tree {
     fn schema(&self) -> &Schema {
         &self.schema
@@ -19,6 +38,10 @@ impl Model for Tree {
     fn score_columns(&self, columns: &[Column]) -> Scores {
         let classes = self.schema.classes.len();
         let mut scores = vec![0.0; columns[0].rows() * classes];
+        let mut mixes = Vec::new();
+        if self.algorithm == Algorithm::C45 {
+            mixes.resize_with(self.nodes.len(), OnceLock::new);
+        }
         let blocks = scores.par_chunks_mut(BLOCK * classes).with_min_len(PARALLEL_BLOCKS);
         blocks.enumerate().for_each(|(block, scores)| {
             let first = block * BLOCK;
@@ -26,16 +49,23 @@ impl Model for Tree {
             let mut stack = Vec::new();
             for ((row, stop), scores) in (first..).zip(stops).zip(scores.chunks_exact_mut(classes))
             {
-                if self.nodes[stop].is_leaf() {
-                    self.add_scores(stop, 1.0, scores);
-                    continue;
-                }
                 stack.push((stop, 1.0));
-                self.follow(columns, row, &mut stack, |node, fraction, is_end| {
-                    if is_end {
-                        self.add_scores(node, fraction, scores);
+                while let Some((node, fraction)) = stack.pop() {
+                    match self.step(node, columns, row) {
+                        Step::Stop => self.add_scores(node, fraction, scores),
+                        Step::To(child) => stack.push((child, fraction)),
+                        Step::Divide => {
+                            let Mix { leaves, tests } =
+                                &**mixes[node].get_or_init(|| self.mix(node));
+                            leaves
+                                .iter()
+                                .for_each(|&(class, score)| scores[class] += fraction * score);
+                            stack.extend(
+                                tests.iter().map(|&(child, share)| (child, fraction * share)),
+                            );
+                        }
                     }
-                });
+                }
             }
         });
         Scores::new(classes, scores)
@@ -64,29 +94,36 @@ impl Tree {
         stops
     }
 
-    /// Takes `row` on from the nodes and weights on the `stack`, until that is empty. `visit` gets
-    /// each node on the way, the weight that got there, and whether the node gives the answer.
-    pub(crate) fn follow(
-        &self,
-        columns: &[Column],
-        row: usize,
-        stack: &mut Vec<(usize, f64)>,
-        mut visit: impl FnMut(usize, f64, bool),
-    ) {
-        while let Some((at, weight)) = stack.pop() {
-            let (node, waiting) = (&self.nodes[at], stack.len());
-            match node.test.branch(columns, row) {
-                MISSING if self.algorithm == Algorithm::C45 => {
-                    stack
-                        .extend(node.children().map(|child| (child, self.tallies[child].weight())));
-                    let total: f64 = stack[waiting..].iter().map(|child| child.1).sum();
-                    stack[waiting..]
-                        .iter_mut()
-                        .for_each(|child| child.1 = weight * (child.1 / total));
-                }
-                branch => stack.extend(self.child(node, branch).map(|child| (child, weight))),
-            }
-            visit(at, weight, stack.len() == waiting);
+    #[inline]
+    pub(crate) fn step(&self, node: usize, columns: &[Column], row: usize) -> Step {
+        let node = &self.nodes[node];
+        if node.is_leaf() {
+            return Step::Stop;
         }
+        match node.test.branch(columns, row) {
+            MISSING if self.algorithm == Algorithm::C45 => Step::Divide,
+            branch => self.child(node, branch).map_or(Step::Stop, Step::To),
+        }
+    }
+
+    /// The children of `node`, each with its share of their weight.
+    pub(crate) fn shares(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
+        let weights =
+            self.nodes[node].children().map(|child| (child, self.tallies[child].weight()));
+        let total: f64 = weights.clone().map(|(_, weight)| weight).sum();
+        weights.map(move |(child, weight)| (child, weight / total))
+    }
+
+    fn mix(&self, node: usize) -> Box<Mix> {
+        let (mut scores, mut tests) = (vec![0.0; self.schema.classes.len()], Vec::new());
+        for (child, share) in self.shares(node) {
+            if self.nodes[child].is_leaf() {
+                self.add_scores(child, share, &mut scores);
+            } else {
+                tests.push((child, share));
+            }
+        }
+        let leaves = scores.into_iter().enumerate().filter(|&(_, score)| score > 0.0).collect();
+        Box::new(Mix { leaves, tests })
     }
 }

@@ -118,16 +118,19 @@ impl Tree {
     }
 
     fn each_rule(&self, factors: Option<&[f64]>) -> impl Iterator<Item = Rule> {
-        let only = self.only_leaf(factors).map(|leaf| self.rule(&[], leaf.class, (0, None)));
+        let only = self.nodes[0].is_leaf().then(|| self.rule(&[], (0, None), factors));
         let mut path = Path::default();
         only.into_iter().chain(self.branches(factors).filter_map(move |branch| {
             path.truncate(branch.depth);
             path.push(branch.condition);
-            Some(self.rule(&path.merged, branch.leaf?.class, (branch.end.0 as u32, branch.end.1)))
+            branch
+                .leaf
+                .map(|_| self.rule(&path.merged, (branch.end.0 as u32, branch.end.1), factors))
         }))
     }
 
-    fn rule(&self, conditions: &[Condition], class: Code, end: End) -> Rule {
+    fn rule(&self, conditions: &[Condition], end: End, factors: Option<&[f64]>) -> Rule {
+        let class = self.class_at(end.0 as usize, factors);
         let first = self.real_rows.partition_point(|rows| rows.key().0 < end);
         let mut rule = Rule { conditions: conditions.to_vec(), class, support: 0, correct: 0 };
         for rows in self.real_rows[first..].iter().take_while(|rows| rows.key().0 == end) {

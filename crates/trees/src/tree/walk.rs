@@ -83,7 +83,7 @@ impl Tree {
             let column = self.nodes[node].test.column;
             let code = move |at| if self.has_branch(column, at) { at } else { MISSING };
             let codes = (0..self.width(column)).map(move |at| code(at as Code));
-            (node, Leaf { class: self.class_at(node, factors), weight: 0.0, errors: 0.0 }, codes)
+            (node, Leaf { class: self.shown_class(node, factors), weight: 0.0, errors: 0.0 }, codes)
         };
         let mut stack = if self.nodes[0].is_leaf() { Vec::new() } else { vec![open(0)] };
         std::iter::from_fn(move || {
@@ -114,8 +114,17 @@ impl Tree {
         })
     }
 
+    /// Weka prints the heaviest class, but predicts the most probable. The two can differ only
+    /// when class weights or proportions are within a millionth of each other.
+    fn shown_class(&self, node: usize, factors: Option<&[f64]>) -> Code {
+        match factors {
+            None => self.tallies[node].majority().0,
+            Some(_) => self.class_at(node, factors),
+        }
+    }
+
     fn leaf(&self, node: usize, factors: Option<&[f64]>) -> Leaf {
-        let (class, weight) = (self.class_at(node, factors), self.tallies[node].weight());
+        let (class, weight) = (self.shown_class(node, factors), self.tallies[node].weight());
         Leaf { class, weight, errors: weight - self.tallies[node].weight_of(class) }
     }
 }

@@ -1,77 +1,20 @@
-//! The gain of the nominal columns at a node.
+//! The best test on each column of the grid, from counts of its values.
 //!
-//! A node's rows come one class at a time, so one counter for each category serves every class.
-
-use nominal_core::{Code, Column, Table};
-use rayon::prelude::*;
+//! A node's rows come one class at a time, so one counter for each value serves every class.
 
 use super::choose::Candidate;
+use super::cut::Cuts;
 use super::entropy::entropy_from;
-use super::{Grower, Node, PARALLEL_CELLS};
+use super::grid::Slots;
+use super::{Grower, Node};
 use crate::Algorithm;
 use crate::route::{Member, Test, by_class};
 use crate::tolerance::{is_nil, reaches};
 
-/// Where one nominal column is stored and counted.
-#[derive(Clone, Copy)]
-pub(super) struct Slots {
-    pub column: u32,
-    /// Its place in a row of the [`Grid`].
-    place: u32,
-    /// Its counters: one for each category, then one for missing cells.
-    first: u32,
-    categories: u32,
-}
-
-/// The nominal cells row by row, so that a deep node reads one cache line for a row, not one for
-/// each cell. A missing cell has the code after the last category.
-pub(super) struct Grid {
-    codes: Vec<Code>,
-    pub columns: Vec<Slots>,
-    counters: usize,
-}
-
-impl Grid {
-    pub(super) fn new(table: &Table) -> Grid {
-        let (mut columns, mut sources, mut counters) = (Vec::new(), Vec::new(), 0);
-        for (column, (cells, feature)) in
-            (0..).zip(table.columns().iter().zip(&table.schema().features))
-        {
-            if let Column::Nominal(codes) = cells {
-                let (place, categories) = (sources.len() as u32, feature.categories().len() as u32);
-                columns.push(Slots { column, place, first: counters, categories });
-                sources.push((codes, categories as Code));
-                counters += categories + 1;
-            }
-        }
-        const BLOCK: usize = 256;
-        let width = sources.len().max(1);
-        let mut codes = vec![0; table.rows() * sources.len()];
-        let blocks = codes.par_chunks_mut(BLOCK * width).enumerate();
-        blocks.with_min_len(PARALLEL_CELLS / (BLOCK * width) + 1).for_each(|(number, block)| {
-            for (place, &(source, missing)) in sources.iter().enumerate() {
-                let rows = block.chunks_exact_mut(width).zip(&source[number * BLOCK..]);
-                rows.for_each(|(row, &code)| row[place] = code.min(missing));
-            }
-        });
-        Grid { codes, columns, counters: counters as usize }
-    }
-
-    #[inline]
-    fn row(&self, member: &Member) -> &[Code] {
-        &self.codes[member.row as usize * self.columns.len()..][..self.columns.len()]
-    }
-
-    #[inline]
-    fn code(&self, member: &Member, slots: &Slots) -> usize {
-        usize::from(self.row(member)[slots.place as usize])
-    }
-}
-
 /// Every counter is back at zero between uses.
 #[derive(Default)]
 pub(super) struct Counters {
-    /// The weight of the current class in each category.
+    /// The weight of the current class at each value.
     class: Vec<f64>,
     branches: Vec<Branch>,
     present: Vec<Branch>,
@@ -81,60 +24,113 @@ pub(super) struct Counters {
 #[derive(Clone, Copy, Default)]
 struct Branch {
     weight: f64,
-    /// The sum of x·log2(x) over its classes.
+    /// The sum of x·log2(x) over its classes. At a numeric value, the sum covers the classes on
+    /// both sides of a cut just above it.
     terms: f64,
 }
 
 impl Grower<'_> {
-    pub(super) fn score_nominal(
+    /// Also says whether each column could still split a node below this one.
+    pub(super) fn score_counted(
         &self,
         node: &Node,
         columns: &[Slots],
         counters: &mut Counters,
-    ) -> Vec<Candidate> {
+    ) -> Vec<(Candidate, bool)> {
         counters.class.resize(self.grid.counters, 0.0);
         counters.branches.resize(self.grid.counters, Branch::default());
         let mut known_terms = vec![0.0; columns.len()];
         for (members, &(_, weight)) in by_class(node.members).zip(&node.tally.0) {
-            let class = &mut counters.class[..];
-            for member in members {
-                let (row, weight) = (self.grid.row(member), member.weight);
-                for slots in columns {
-                    class[slots.first as usize + usize::from(row[slots.place as usize])] += weight;
-                }
-            }
+            self.grid.count(members, columns, &mut counters.class);
             let term = self.terms.of(weight);
             for (slots, known_terms) in columns.iter().zip(&mut known_terms) {
-                let missing = counters.class[(slots.first + slots.categories) as usize];
-                *known_terms += if missing == 0.0 { term } else { self.terms.of(weight - missing) };
-                self.close_class(members, slots, counters);
+                let missing = counters.class[slots.first as usize + usize::from(slots.values)];
+                let term = if missing == 0.0 { term } else { self.terms.of(weight - missing) };
+                *known_terms += term;
+                if slots.is_numeric {
+                    self.close_numeric_class(weight - missing, term, slots, counters);
+                } else {
+                    self.close_class(members, slots, counters);
+                }
             }
         }
         let score = |(slots, known_terms): (&Slots, f64)| {
+            if slots.is_numeric {
+                return self.best_cut(node, slots, known_terms, counters);
+            }
             let branches = self.take_branches(node.members, slots, counters);
             let wide = branches.iter().filter(|branch| reaches(branch.weight, self.min_leaf));
             let test = Test { column: slots.column as usize, threshold: 0.0 };
             match self.algorithm {
-                _ if wide.count() < 2 => Candidate::unusable(test.column),
-                Algorithm::Id3 => self.id3_candidate(node, test, branches),
-                Algorithm::C45 => self.c45_candidate(node, test, branches, known_terms),
+                _ if wide.count() < 2 => (Candidate::unusable(test.column), false),
+                Algorithm::Id3 => (self.id3_candidate(node, test, branches), true),
+                Algorithm::C45 => (self.c45_candidate(node, test, branches, known_terms), true),
             }
         };
         columns.iter().zip(known_terms).map(score).collect()
     }
 
+    /// Adds one class to every cut. It has `known` weight, whose x·log2(x) is `terms`.
+    #[inline]
+    fn close_numeric_class(
+        &self,
+        known: f64,
+        mut terms: f64,
+        slots: &Slots,
+        counters: &mut Counters,
+    ) {
+        let range = slots.first as usize..slots.first as usize + usize::from(slots.values);
+        counters.class[range.end] = 0.0;
+        let mut below = 0.0;
+        for (weight, branch) in
+            counters.class[range.clone()].iter_mut().zip(&mut counters.branches[range])
+        {
+            if *weight > 0.0 {
+                below += *weight;
+                branch.weight += std::mem::take(weight);
+                terms = self.terms.of(below) + self.terms.of(known - below);
+            }
+            branch.terms += terms;
+        }
+    }
+
+    fn best_cut(
+        &self,
+        node: &Node,
+        slots: &Slots,
+        known_terms: f64,
+        counters: &mut Counters,
+    ) -> (Candidate, bool) {
+        let values = &mut counters.branches[slots.first as usize..][..usize::from(slots.values)];
+        let known: f64 = values.iter().map(|value| value.weight).sum();
+        let whole = self.terms.of(known) - known_terms;
+        let mut cuts = Cuts::new(self, node, slots.column as usize, known);
+        let mut present = values.iter().enumerate().filter(|(_, value)| value.weight > 0.0);
+        let (mut below, mut is_varied) = (0.0, false);
+        if let Some(mut low) = present.next() {
+            for high in present {
+                below += low.1.weight;
+                let sizes = self.terms.of(below) + self.terms.of(known - below);
+                cuts.offer([low.0, high.0], below, whole - (sizes - low.1.terms));
+                (low, is_varied) = (high, true);
+            }
+        }
+        values.fill(Branch::default());
+        (cuts.best(self, node), is_varied)
+    }
+
     /// Moves one class's weights into the branches.
     #[inline]
     fn close_class(&self, members: &[Member], slots: &Slots, counters: &mut Counters) {
-        let range = slots.first as usize..(slots.first + slots.categories + 1) as usize;
+        let range = slots.first as usize..slots.first as usize + usize::from(slots.values) + 1;
         let (class, branches) = (&mut counters.class[range.clone()], &mut counters.branches[range]);
         let mut close = |code: usize| {
             let weight = std::mem::take(&mut class[code]);
             branches[code].weight += weight;
             branches[code].terms += self.terms.of(weight);
         };
-        if members.len() > slots.categories as usize {
-            (0..=slots.categories as usize).for_each(close);
+        if members.len() > usize::from(slots.values) {
+            (0..=usize::from(slots.values)).for_each(close);
         } else {
             members.iter().for_each(|member| close(self.grid.code(member, slots)));
         }
@@ -148,7 +144,7 @@ impl Grower<'_> {
         counters: &'c mut Counters,
     ) -> &'c [Branch] {
         let Counters { branches, present, codes, .. } = counters;
-        let missing = slots.categories as usize;
+        let missing = usize::from(slots.values);
         let branches = &mut branches[slots.first as usize..][..=missing];
         if self.algorithm == Algorithm::C45 {
             branches[missing] = Branch::default();
