@@ -7,7 +7,7 @@ use nominal_core::{Code, Column, Error, Model, Result, Schema, Scores, Table};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::{Kernel, LANES, Lanes, Space, add_scaled, vectorised};
+use crate::kernel::{BATCH, Kernel, LANES, Lanes, Space, vectorised};
 use crate::pair::pairs;
 use crate::scores::Ballot;
 
@@ -139,7 +139,7 @@ impl Svm {
             return results;
         }
         let record = |results: &mut [f64], machine: usize, decisions: &Lanes<f64>| {
-            let rows = results.chunks_exact_mut(width).zip(decisions);
+            let rows = results.chunks_exact_mut(width).zip(decisions.iter());
             rows.for_each(|(row, &decision)| record(row, machine, decision));
         };
         // A job of the linear kernel sums the support vectors first, so it takes many rows.
@@ -179,17 +179,18 @@ fn decide_rbf(
     values: &mut Vec<Lanes>,
     mut report: impl FnMut(usize, &Lanes<f64>),
 ) {
-    values.resize(vectors.rows(), [0.0; LANES]);
+    values.resize(vectors.rows(), Lanes::all(0.0));
+    for (first, values) in (0..).step_by(BATCH).zip(values.chunks_mut(BATCH)) {
+        let batch: [u32; BATCH] = std::array::from_fn(|at| first + at as u32);
+        vectors.values(&batch[..values.len()], tile, values);
+    }
     vectorised(
         #[inline(always)]
         || {
-            for (vector, values) in (0..).zip(values.iter_mut()) {
-                *values = vectors.values(vector, tile);
-            }
             for (index, machine) in machines.iter().enumerate() {
-                let mut sums = [machine.bias; LANES];
+                let mut sums = Lanes::all(machine.bias);
                 for (vector, coefficient) in machine.terms() {
-                    add_scaled(coefficient, &values[vector as usize], &mut sums);
+                    sums.add_scaled(coefficient, &values[vector as usize]);
                 }
                 report(index, &sums);
             }
@@ -198,7 +199,7 @@ fn decide_rbf(
 }
 
 fn decide_linear(space: &Space, machine: &Machine, normal: &[f64], tile: &[Lanes]) -> Lanes<f64> {
-    let mut sums = [machine.bias; LANES];
+    let mut sums = Lanes::all(machine.bias);
     vectorised(
         #[inline(always)]
         || space.add_dots(normal, tile, &mut sums),

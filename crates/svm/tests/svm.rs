@@ -167,7 +167,7 @@ fn a_weight_counts_as_copies() -> Result<()> {
 #[test]
 fn neither_threads_nor_the_cache_change_a_bit() -> Result<()> {
     for (table, kernel) in [
-        (noisy(3000, 40), Kernel::Rbf),
+        (noisy(2000, 70), Kernel::Rbf),
         (dataset("soybean"), Kernel::Rbf),
         (dataset("page-blocks0"), Kernel::Linear),
     ] {
@@ -180,7 +180,7 @@ fn neither_threads_nor_the_cache_change_a_bit() -> Result<()> {
             })
         };
         let alone = run(1, 200)?;
-        assert!(alone == run(3, 1)? && alone == run(4, 5)?);
+        assert!(alone == run(3, 1)? && alone == run(4, 5)? && alone == run(2, 7)?);
     }
     Ok(())
 }
@@ -222,6 +222,21 @@ fn extreme_tables_and_parameters_give_finite_scores() -> Result<()> {
             let learner = SvmLearner::default().kernel(kernel).c(c)?.gamma(gamma)?;
             let svm = learner.max_iterations(1000)?.fit(&line(cells, &classes), Seed(1))?.model;
             assert!(svm.scores(&queries)?.iter().all(|s| (s[0] + s[1] - 1.0).abs() < 1e-12));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn weights_of_any_size_can_share_a_table() -> Result<()> {
+    for seed in 0..100 {
+        let (rows, mut random) = (2 + seed as usize, Seed(seed).random());
+        let weights = (0..rows).map(|_| libm::exp10(random.random_range(-30.0..30.0))).collect();
+        let table = noisy(rows, 1).with_weights(weights)?;
+        for kernel in KERNELS {
+            let learner = SvmLearner::default().kernel(kernel).max_iterations(5000)?;
+            let scores = learner.fit(&table, Seed(1))?.model.scores(&table)?;
+            assert!(scores.iter().all(|s| (s[0] + s[1] - 1.0).abs() < 1e-12));
         }
     }
     Ok(())

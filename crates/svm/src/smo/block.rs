@@ -8,7 +8,8 @@ use super::{Extremes, Problem, Variable};
 use crate::kernel::{LANES, Lanes, Space, vectorised};
 
 /// The most rows in a working set. A search keeps a row's place in the low bits of its key.
-const MOST_ROWS: usize = 1024;
+pub(super) const MOST_ROWS: usize = 1024;
+pub(super) const MOST_BYTES: usize = MOST_ROWS * MOST_ROWS * size_of::<f32>();
 const PLACE_BITS: i32 = MOST_ROWS as i32 - 1;
 
 /// Stands in for the curvature between two equal rows, which is zero.
@@ -19,13 +20,15 @@ const FLATTEST: f32 = 1e-12;
 pub(super) struct Block {
     rows: Vec<u32>,
     tiles: Vec<Lanes>,
-    matrix: Vec<Lanes>,
+    matrix: Vec<[f32; LANES]>,
     known: Vec<bool>,
+    /// A new row on its way into the matrix, which the searches read as one flat slice.
+    latest: Vec<Lanes>,
 }
 
 impl Block {
-    /// Steps until the gap is under `goal`, at least once and at most `limit` times. Returns the
-    /// number of steps. The residuals of `part` are left stale.
+    /// Steps until the gap is under `goal`, at most `limit` times. Returns the number of steps,
+    /// counting at least one. The residuals of `part` are left stale.
     pub(super) fn optimise(
         &mut self,
         space: &Space,
@@ -49,6 +52,7 @@ impl Block {
             self.tiles = space.tiles(rows);
             let length = self.rows.len() * self.stride();
             self.matrix.resize(length.max(self.matrix.len()), [0.0; LANES]);
+            self.latest.resize(self.stride(), Lanes::all(0.0));
             self.known = vec![false; self.rows.len()];
         }
     }
@@ -61,10 +65,8 @@ impl Block {
     fn compute_row(&mut self, space: &Space, at: usize) {
         if !std::mem::replace(&mut self.known[at], true) {
             let start = at * self.stride();
-            let tiles = self.tiles.chunks_exact(space.tile_length());
-            for (values, tile) in self.matrix[start..].iter_mut().zip(tiles) {
-                *values = space.values(self.rows[at], tile);
-            }
+            space.values(&[self.rows[at]], &self.tiles, &mut self.latest);
+            self.matrix[start..].iter_mut().zip(&self.latest).for_each(|(to, from)| *to = from.0);
         }
     }
 
@@ -86,15 +88,17 @@ impl Block {
         // A step of zero moves nothing, whatever rows it is given, and finds the first riser.
         let mut up = search.step(0.0, self.row(0), self.row(0));
         for steps in 0..limit {
+            let Some(riser) = variables.get(up).copied().filter(Variable::can_rise) else {
+                return steps.max(1);
+            };
             self.compute_row(space, up);
             let (down, gap) = search.best_partner(up, self.row(up), diagonal);
-            if gap < goal || !variables[up].can_rise() {
+            let Some(faller) = variables.get(down).copied().filter(|_| gap >= goal) else {
                 return steps.max(1);
-            }
+            };
             self.compute_row(space, down);
             let curvature = 2.0 * (diagonal - self.row(up)[down]).max(FLATTEST);
             let ideal = f64::from((search.residuals[up] - search.residuals[down]) / curvature);
-            let (riser, faller) = (variables[up], variables[down]);
             let (headroom, legroom) =
                 (riser.highest() - riser.value, faller.value - faller.lowest());
             let step = ideal.min(headroom).min(legroom);

@@ -34,14 +34,14 @@ impl Slots {
         self.uses.len()
     }
 
-    /// Says where each change finds its row. A row at a bound seldom moves again, so is not kept.
+    /// Says where each change finds its row.
     pub(super) fn plan(&mut self, changes: &[Change]) -> Vec<Source> {
         self.round += 1;
         let mut wanted = 0;
         for change in changes {
             match self.slot_of[change.place as usize] {
                 Some(slot) => self.uses[slot as usize].0 = self.round,
-                None => wanted += usize::from(change.free),
+                None => wanted += 1,
             }
         }
         let mut vacant = self.vacate(wanted).into_iter();
@@ -49,7 +49,7 @@ impl Slots {
             if let Some(slot) = self.slot_of[change.place as usize] {
                 return Source::Read(slot as usize);
             }
-            let Some(slot) = change.free.then(|| vacant.next()).flatten() else {
+            let Some(slot) = vacant.next() else {
                 return Source::Compute;
             };
             self.slot_of[change.place as usize] = Some(slot as u32);

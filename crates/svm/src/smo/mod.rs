@@ -15,11 +15,20 @@ mod cache;
 mod residuals;
 mod select;
 
-use crate::kernel::Space;
+use crate::kernel::{Kernel, Space};
 use crate::pair::{Pair, Solution, TOLERANCE};
 use block::Block;
-use residuals::Updater;
+use residuals::{Updater, gains_from_shrinking};
 use select::WorkingSet;
+
+/// A round, or a smaller problem, ends once it has cut the gap to this share.
+const PROGRESS: f64 = 0.1;
+
+/// A round also ends after this many steps for each of its rows.
+const STEPS_PER_ROW: usize = 4;
+
+/// Indexed by whether a row can move. A look-up, because a branch on that is unpredictable.
+const BARRIER: [f64; 2] = [f64::INFINITY, 0.0];
 
 /// One row's coefficient and its bounds.
 #[derive(Clone, Copy)]
@@ -87,26 +96,34 @@ impl Problem {
         }
     }
 
+    /// The residual of a row that can rise, and otherwise less than any.
+    fn rising(&self, at: usize) -> f64 {
+        self.residuals[at] - BARRIER[usize::from(self.variables[at].can_rise())]
+    }
+
+    /// The residual of a row that can fall, and otherwise more than any.
+    fn falling(&self, at: usize) -> f64 {
+        self.residuals[at] + BARRIER[usize::from(self.variables[at].can_fall())]
+    }
+
     fn extremes(&self) -> Extremes {
         let (mut top, mut bottom) = (f64::NEG_INFINITY, f64::INFINITY);
-        for (variable, residual) in self.rows() {
-            if variable.can_rise() & (residual > top) {
-                top = residual;
-            }
-            if variable.can_fall() & (residual < bottom) {
-                bottom = residual;
-            }
+        for at in 0..self.variables.len() {
+            let (rising, falling) = (self.rising(at), self.falling(at));
+            top = if rising > top { rising } else { top };
+            bottom = if falling < bottom { falling } else { bottom };
         }
         Extremes { top, bottom }
     }
 
-    /// The places of the rows that are free, or that some other row could pair with in a step.
-    fn unsettled(&self, Extremes { top, bottom }: Extremes) -> Vec<u32> {
+    /// The places of the rows that could pair in a step with one `margin` inside the extremes.
+    /// While that is under half the gap, they include every free row.
+    fn unsettled(&self, extremes: Extremes, margin: f64) -> Vec<u32> {
+        let (top, bottom) = (extremes.top - margin, extremes.bottom + margin);
         let (mut places, mut count) = (vec![0; self.variables.len()], 0);
-        for (at, (variable, residual)) in (0..).zip(self.rows()) {
-            places[count] = at;
-            let rises = variable.can_rise() & (residual >= bottom);
-            count += usize::from(rises | variable.can_fall() & (residual <= top));
+        for at in 0..self.variables.len() {
+            places[count] = at as u32;
+            count += usize::from((self.rising(at) >= bottom) | (self.falling(at) <= top));
         }
         places.truncate(count);
         places
@@ -116,8 +133,7 @@ impl Problem {
     fn absorb(&mut self, part: &[Variable], places: &[u32]) -> Vec<Change> {
         let changes = places.iter().zip(part).filter_map(|(&place, &new)| {
             let old = std::mem::replace(&mut self.variables[place as usize], new);
-            let change =
-                Change { place, row: new.row, by: new.value - old.value, free: new.is_free() };
+            let change = Change { place, row: new.row, by: new.value - old.value };
             (change.by != 0.0).then_some(change)
         });
         changes.collect()
@@ -138,8 +154,6 @@ struct Change {
     place: u32,
     row: u32,
     by: f64,
-    /// Whether it ended between its bounds, and so is likely to move again.
-    free: bool,
 }
 
 struct Solver<'a> {
@@ -153,29 +167,35 @@ impl Solver<'_> {
     fn optimise(&mut self, problem: &mut Problem, tolerance: f64, cache_bytes: usize) {
         let size = problem.variables.len();
         let mut updater = Updater::new(self.space, &problem.variables, cache_bytes);
-        let mut working = WorkingSet::new(size);
+        let mut working = WorkingSet::new(self.space, size);
+        // Catching up the settled rows is cheap with the linear kernel, so it sets more aside.
+        let boldness = if self.space.kernel == Kernel::Linear { 0.45 } else { 0.25 };
         loop {
             let extremes = problem.extremes();
             if extremes.gap() < tolerance || self.steps_left == 0 {
                 return;
             }
-            let unsettled = problem.unsettled(extremes);
-            if size > 64 && (unsettled.len() as f64) < size as f64 * 0.6 {
+            let unsettled = problem.unsettled(extremes, boldness * extremes.gap());
+            let changes = if gains_from_shrinking(self.space, size, unsettled.len()) {
                 let mut part = problem.part(&unsettled);
-                let goal = tolerance.max(extremes.gap() * 0.1);
+                let goal = tolerance.max(PROGRESS * extremes.gap());
                 self.optimise(&mut part, goal, updater.spare_bytes());
-                let changes = problem.absorb(&part.variables, &unsettled);
-                updater.apply(&changes, &mut problem.residuals);
+                problem.absorb(&part.variables, &unsettled)
             } else {
-                let places = working.renew(problem, &unsettled);
+                let places = working.renew(problem, extremes, &unsettled);
                 let mut part = problem.part(places);
-                let goal = (tolerance * 0.9).max(extremes.gap() * 0.1);
-                let limit = self.steps_left.min(places.len() * 4);
+                // A little under the tolerance, since the block's own residuals are rounded.
+                let goal = (0.9 * tolerance).max(PROGRESS * extremes.gap());
+                let limit = self.steps_left.min(STEPS_PER_ROW * places.len());
                 self.steps_left -=
                     self.block.optimise(self.space, &mut part, extremes, goal, limit);
-                let changes = problem.absorb(&part.variables, places);
-                updater.apply(&changes, &mut problem.residuals);
+                problem.absorb(&part.variables, places)
+            };
+            if changes.is_empty() {
+                // Rounding swallowed every step, and would do the same until the cap.
+                self.steps_left = 0;
             }
+            updater.apply(&changes, &mut problem.residuals);
         }
     }
 }
@@ -190,7 +210,7 @@ pub(crate) fn solve(space: &Space, pair: Pair, cache_bytes: usize, steps: usize)
     let (variables, residuals) = labelled.unzip();
     let mut problem = Problem { variables, residuals };
     let mut solver = Solver { space, block: Block::default(), steps_left: steps };
-    solver.optimise(&mut problem, TOLERANCE, cache_bytes);
+    solver.optimise(&mut problem, TOLERANCE, cache_bytes.saturating_sub(block::MOST_BYTES));
     let used = problem.variables.iter().filter(|variable| variable.value != 0.0);
     Solution {
         terms: used.map(|variable| (variable.row, variable.value)).collect(),

@@ -4,14 +4,36 @@ use rayon::prelude::*;
 
 use super::cache::{Slots, Source};
 use super::{Change, Variable};
-use crate::kernel::{Kernel, LANES, Lanes, Space, add_scaled, vectorised};
+use crate::kernel::{BATCH, Kernel, LANES, Lanes, Space, vectorised};
 
 /// Cells that a thread must have to compare before it is worth waking.
 const CELLS_PER_JOB: usize = 1 << 20;
 
+/// Reading a kept kernel value takes about as long as computing one from this many columns.
+/// Narrow tables therefore keep none.
+const COLUMNS_PER_READ: usize = 32;
+
+/// Rows up to which the default cache holds most of a kernel matrix.
+const CACHED_ROWS: usize = 8192;
+
+fn is_cached(space: &Space) -> bool {
+    space.kernel == Kernel::Rbf && space.columns >= 2 * COLUMNS_PER_READ
+}
+
+/// Whether rounds over `part` of so many `rows` would repay setting the others aside. The part
+/// starts with an empty cache, so it must be much smaller where a cache serves the whole well.
+///
+/// This ignores the cache's real size, which varies with the threads and must not alter the model.
+pub(super) fn gains_from_shrinking(space: &Space, rows: usize, part: usize) -> bool {
+    let penalty =
+        if is_cached(space) && rows <= CACHED_ROWS { space.columns / COLUMNS_PER_READ } else { 1 };
+    rows > LANES && 2 * part * penalty < rows
+}
+
 /// The rows of a problem as tiles, with the kernel values that are kept for each tile.
 pub(super) struct Updater<'a> {
     space: &'a Space<'a>,
+    rows: usize,
     tiles: Vec<Lanes>,
     /// By tile, then by slot, so that each thread has its own part of every kept row.
     kept: Vec<Vec<Lanes>>,
@@ -23,10 +45,17 @@ impl<'a> Updater<'a> {
     pub(super) fn new(space: &'a Space<'a>, variables: &[Variable], cache_bytes: usize) -> Self {
         let tiles = space.tiles(variables.iter().map(|variable| variable.row));
         let count = variables.len().div_ceil(LANES);
-        let worthwhile = space.columns >= 24;
-        let capacity = if worthwhile { cache_bytes / (count * size_of::<Lanes>()) } else { 0 };
+        let capacity =
+            if is_cached(space) { cache_bytes / (count * size_of::<Lanes>()) } else { 0 };
         let slots = Slots::new(variables.len(), capacity.min(variables.len()));
-        Updater { space, tiles, kept: vec![Vec::new(); count], slots, cache_bytes }
+        Updater {
+            space,
+            rows: variables.len(),
+            tiles,
+            kept: vec![Vec::new(); count],
+            slots,
+            cache_bytes,
+        }
     }
 
     /// The part of the cache that a smaller problem may use. Empties a cache that is over half full.
@@ -36,7 +65,7 @@ impl<'a> Updater<'a> {
             return self.cache_bytes - held;
         }
         self.kept.fill(Vec::new());
-        self.slots = Slots::new(self.kept.len() * LANES, self.slots.capacity());
+        self.slots = Slots::new(self.rows, self.slots.capacity());
         self.cache_bytes
     }
 
@@ -55,6 +84,8 @@ impl<'a> Updater<'a> {
             }
             Kernel::Rbf => {
                 let sources = self.slots.plan(changes);
+                let batches = changes.chunks(BATCH).zip(sources.chunks(BATCH));
+                let batches: Vec<Batch> = batches.map(Batch::new).collect();
                 let (used, capacity) = (self.slots.used(), self.slots.capacity());
                 self.for_each_tile(
                     residuals,
@@ -62,20 +93,12 @@ impl<'a> Updater<'a> {
                     #[inline(always)]
                     |tile, kept, sums| {
                         // Reserved once, since growing would copy. Untouched pages cost nothing.
-                        if kept.len() < used {
-                            kept.reserve_exact(capacity - kept.len());
-                            kept.resize(used, [0.0; LANES]);
-                        }
-                        for (change, &source) in changes.iter().zip(&sources) {
-                            if let Source::Read(slot) = source {
-                                add_scaled(-change.by, &kept[slot], sums);
-                                continue;
-                            }
-                            let values = space.values(change.row, tile);
-                            add_scaled(-change.by, &values, sums);
-                            if let Source::Fill(slot) = source {
-                                kept[slot] = values;
-                            }
+                        kept.reserve_exact(capacity - kept.len());
+                        kept.resize(used, Lanes::all(0.0));
+                        let mut computed = [Lanes::all(0.0); BATCH];
+                        for batch in &batches {
+                            space.values(&batch.unknown, tile, &mut computed);
+                            batch.apply(&computed, kept, sums);
                         }
                     },
                 );
@@ -94,12 +117,45 @@ impl<'a> Updater<'a> {
         let tiles = self.tiles.par_chunks(self.space.tile_length()).zip(&mut self.kept);
         let tiles = tiles.zip(residuals.par_chunks_mut(LANES));
         tiles.with_min_len(CELLS_PER_JOB.div_ceil(cells)).for_each(|((tile, kept), residuals)| {
-            let mut sums = [0.0; LANES];
+            let mut sums = Lanes::all(0.0);
             vectorised(
                 #[inline(always)]
                 || update(tile, kept, &mut sums),
             );
-            residuals.iter_mut().zip(sums).for_each(|(residual, sum)| *residual += sum);
+            residuals.iter_mut().zip(sums.0).for_each(|(residual, sum)| *residual += sum);
         });
+    }
+}
+
+/// Changes whose kernel values are computed together.
+struct Batch<'a> {
+    changes: &'a [Change],
+    sources: &'a [Source],
+    /// The rows of the changes that are not in the cache.
+    unknown: Vec<u32>,
+}
+
+impl<'a> Batch<'a> {
+    fn new((changes, sources): (&'a [Change], &'a [Source])) -> Self {
+        let unknown = changes.iter().zip(sources).filter(|(_, s)| !matches!(s, Source::Read(_)));
+        Batch { changes, sources, unknown: unknown.map(|(change, _)| change.row).collect() }
+    }
+
+    /// Updates one tile's `sums`, given the values that were `computed` for the unknown rows.
+    #[inline(always)]
+    fn apply(&self, computed: &[Lanes], kept: &mut [Lanes], sums: &mut Lanes<f64>) {
+        let mut computed = computed.iter();
+        let mut next = || computed.next().expect("each unknown row was computed");
+        for (change, &source) in self.changes.iter().zip(self.sources) {
+            let values = match source {
+                Source::Compute => next(),
+                Source::Read(slot) => &kept[slot],
+                Source::Fill(slot) => {
+                    kept[slot] = *next();
+                    &kept[slot]
+                }
+            };
+            sums.add_scaled(-change.by, values);
+        }
     }
 }
