@@ -3,6 +3,8 @@
 //! linfa assigns rows to centroids in parallel, each row on its own, and sums in row order. Given
 //! its starting centroids, it therefore gives the same result at any thread count.
 
+use std::array::from_fn;
+
 use linfa::traits::{Fit, Predict};
 use linfa::{DatasetBase, ParamGuard};
 use linfa_clustering::{KMeans, KMeansInit};
@@ -10,6 +12,7 @@ use linfa_nn::distance::Distance;
 use ndarray::{Array1, Array2, ArrayView, Axis, Dimension};
 use nominal_core::encoding::Encoding;
 use nominal_core::{Error, Random, Result, Seed, Table};
+use pulp::{Simd, WithSimd};
 use rand::RngExt;
 
 const ITERATIONS: u64 = 30;
@@ -22,13 +25,16 @@ const ITERATIONS_AFTER_SAMPLE: u64 = 2;
 /// Iteration stops once the centroids together move less than this, in standard deviations.
 const TOLERANCE: f32 = 1e-2;
 
-/// Points are padded with zeros to a multiple of this, which distances sum side by side.
-const LANES: usize = 4;
+/// Points are padded with zeros to a multiple of the lanes that a distance sums side by side. The
+/// width of the table picks their number, not the CPU, so every CPU sums in the same order.
+const FEW_LANES: usize = 4;
+const MANY_LANES: usize = 32;
 
 /// The encoded rows of `table`.
 pub(super) fn points(table: &Table) -> Result<Array2<f32>> {
     let encoding = Encoding::fit(table)?;
-    let mut points = Array2::zeros((table.rows(), encoding.width().next_multiple_of(LANES)));
+    let lanes = if encoding.width() > MANY_LANES { MANY_LANES } else { FEW_LANES };
+    let mut points = Array2::zeros((table.rows(), encoding.width().next_multiple_of(lanes)));
     let compact = encoding.compact(table.columns());
     for (row, point) in compact.chunks_exact(encoding.columns()).zip(points.rows_mut()) {
         encoding.expand(row, point.into_slice().expect("rows are contiguous"));
@@ -112,12 +118,42 @@ impl Distance<f32> for Euclidean {
     #[inline(always)]
     fn rdistance<D: Dimension>(&self, a: ArrayView<f32, D>, b: ArrayView<f32, D>) -> f32 {
         let (a, b) = a.to_slice().zip(b.to_slice()).expect("points are contiguous");
-        let mut sums = [0.0; LANES];
-        for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-            for lane in 0..LANES {
+        if a.len() > MANY_LANES && a.len().is_multiple_of(MANY_LANES) {
+            return pulp::Arch::new().dispatch(WideDistance(a, b));
+        }
+        let mut sums = [0.0; FEW_LANES];
+        for (a, b) in a.as_chunks::<FEW_LANES>().0.iter().zip(b.as_chunks::<FEW_LANES>().0) {
+            for lane in 0..FEW_LANES {
                 sums[lane] += (a[lane] - b[lane]) * (a[lane] - b[lane]);
             }
         }
-        (sums[0] + sums[2]) + (sums[1] + sums[3])
+        total(sums)
     }
+}
+
+/// The squared distance between two points of many coordinates.
+struct WideDistance<'a>(&'a [f32], &'a [f32]);
+
+impl WithSimd for WideDistance<'_> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> f32 {
+        let [a, b] = [self.0, self.1].map(|point| point.as_chunks::<MANY_LANES>().0);
+        let mut sums = [0.0; MANY_LANES];
+        for (a, b) in a.iter().zip(b) {
+            let vectors = S::as_simd_f32s(a).0.iter().zip(S::as_simd_f32s(b).0);
+            for (sum, (&a, &b)) in S::as_mut_simd_f32s(&mut sums).0.iter_mut().zip(vectors) {
+                let gap = simd.sub_f32s(a, b);
+                *sum = simd.add_f32s(*sum, simd.mul_f32s(gap, gap));
+            }
+        }
+        let eights: [f32; 8] = from_fn(|at| total(from_fn(|part| sums[8 * part + at])));
+        total(from_fn(|at| eights[at] + eights[at + 4]))
+    }
+}
+
+#[inline(always)]
+fn total([a, b, c, d]: [f32; 4]) -> f32 {
+    (a + c) + (b + d)
 }
