@@ -22,6 +22,7 @@ pub(crate) struct Draft {
     pub complete: Tally,
     /// For pessimistic pruning: the estimated errors of the leaves under this node.
     pub estimate: f64,
+    pub needs_pruning: bool,
     /// For the explanation: what to call this node, and what was weighed here.
     pub number: usize,
     pub notes: Option<Box<Notes>>,
@@ -36,6 +37,11 @@ impl Draft {
 
     pub(crate) fn is_leaf(&self) -> bool {
         self.children.is_empty()
+    }
+
+    /// Whether pessimistic pruning has been here, and found only complete rows.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.complete == self.tally
     }
 
     /// Which child has the most weight: the last of them on a tie, as in Weka.

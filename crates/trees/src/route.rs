@@ -225,9 +225,10 @@ fn sift<T: Copy>(items: &mut [T], others: &mut [T], leaves: impl Fn(&T) -> bool)
     let mut moved = 0;
     for at in 0..items.len() {
         // Writing each item to both sides avoids a jump that no processor can predict.
-        let item = items[at];
-        (items[at - moved], others[moved]) = (item, item);
-        moved += usize::from(leaves(&item));
+        let is_leaving = leaves(&items[at]);
+        others[moved] = items[at];
+        items[at - moved] = items[at];
+        moved += usize::from(is_leaving);
     }
     moved
 }

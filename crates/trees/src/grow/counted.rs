@@ -37,6 +37,9 @@ impl Grower<'_> {
         columns: &[Slots],
         counters: &mut Counters,
     ) -> Vec<(Candidate, bool)> {
+        if columns.is_empty() {
+            return Vec::new();
+        }
         counters.class.resize(self.grid.counters, 0.0);
         counters.branches.resize(self.grid.counters, Branch::default());
         let mut known_terms = vec![0.0; columns.len()];

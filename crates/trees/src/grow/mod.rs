@@ -6,8 +6,8 @@ mod counted;
 mod cut;
 mod entropy;
 mod grid;
-mod numeric;
 mod pool;
+mod scan;
 mod sorted;
 
 use std::sync::Arc;
@@ -20,8 +20,8 @@ use self::counted::Counters;
 use self::entropy::Terms;
 pub(crate) use self::entropy::entropy;
 use self::grid::{Grid, Slots};
-use self::numeric::Sides;
 use self::pool::Pool;
+use self::scan::Sides;
 use self::sorted::{Cell, Scale};
 use crate::draft::Draft;
 use crate::explain::Notes;
@@ -55,9 +55,8 @@ pub(crate) fn grow(learner: &TreeLearner, table: &Table, explain: bool) -> Draft
         scales,
         terms: Terms::up_to(table.rows()),
         is_many_valued: choose::many_valued(table, root.tally.weight()),
-        counters: Pool::default(),
-        sides: Pool::default(),
-        by_row: Pool::default(),
+        column_scratch: Pool::default(),
+        scratch: Pool::default(),
     };
     let lists = lists.into_iter().enumerate().filter(|(_, cells)| !cells.is_empty()).collect();
     let job = Job {
@@ -66,8 +65,13 @@ pub(crate) fn grow(learner: &TreeLearner, table: &Table, explain: bool) -> Draft
         counted: grower.grid.columns.as_slice().into(),
         is_weighted: table.weights().is_some(),
     };
-    if grower.may_split(&root.tally) {
-        rayon::in_place_scope(|scope| grower.run(scope, vec![(&mut root, job)]));
+    let stack = grower.may_split(&root.tally).then_some((&mut root, job)).into_iter().collect();
+    if is_large {
+        rayon::scope(|scope| {
+            grower.scratch.with(|scratch| grower.run(Some(scope), stack, scratch))
+        });
+    } else {
+        grower.run(None, stack, &mut Scratch::default());
     }
     root
 }
@@ -83,16 +87,23 @@ struct Grower<'a> {
     grid: Grid,
     terms: Terms,
     is_many_valued: Vec<bool>,
-    counters: Pool<Counters>,
-    sides: Pool<Sides>,
-    by_row: Pool<ByRow>,
+    scratch: Pool<Scratch>,
+    /// For the threads that help with a large node's columns.
+    column_scratch: Pool<ColumnScratch>,
 }
 
-/// What the sorted lists look up about a node's rows.
 #[derive(Default)]
-struct ByRow {
+struct Scratch {
+    columns: ColumnScratch,
+    /// What the sorted lists look up about a node's rows, by row number.
     weights: Vec<f64>,
     parts: Vec<u16>,
+}
+
+#[derive(Default)]
+struct ColumnScratch {
+    counters: Counters,
+    sides: Sides,
 }
 
 #[derive(Default)]
@@ -139,10 +150,15 @@ impl Job {
 
 impl Grower<'_> {
     /// Follows the heaviest branch, and hands the others to other threads in batches.
-    fn run<'s>(&'s self, scope: &rayon::Scope<'s>, mut stack: Vec<(&'s mut Draft, Job)>) {
+    fn run<'s>(
+        &'s self,
+        scope: Option<&rayon::Scope<'s>>,
+        mut stack: Vec<(&'s mut Draft, Job)>,
+        scratch: &mut Scratch,
+    ) {
         let (mut batch, mut cells) = (Vec::new(), 0);
         while let Some((node, job)) = stack.pop() {
-            let jobs = self.split(node, job);
+            let jobs = self.split(node, job, scratch);
             let heaviest = node.heaviest();
             for (at, (child, job)) in node.children.iter_mut().zip(jobs).enumerate() {
                 let Some(job) = job else { continue };
@@ -152,9 +168,11 @@ impl Grower<'_> {
                 }
                 cells += job.cells();
                 batch.push((child, job));
-                if cells >= PARALLEL_CELLS / 2 {
+                if let Some(scope) = scope.filter(|_| cells >= PARALLEL_CELLS / 2) {
                     let batch = std::mem::take(&mut batch);
-                    scope.spawn(move |scope| self.run(scope, batch));
+                    scope.spawn(move |scope| {
+                        self.scratch.with(|scratch| self.run(Some(scope), batch, scratch))
+                    });
                     cells = 0;
                 }
             }
@@ -169,13 +187,15 @@ impl Grower<'_> {
     }
 
     /// Gives `node` a test and children if it should have them, and returns each child's job.
-    fn split(&self, node: &mut Draft, mut job: Job) -> Vec<Option<Job>> {
+    fn split(&self, node: &mut Draft, mut job: Job, scratch: &mut Scratch) -> Vec<Option<Job>> {
         // Smaller nodes are many, and keep the threads busy without being divided.
         let is_large = job.cells() >= 2 * PARALLEL_CELLS
             && job.own.members.len() * 2 * rayon::current_num_threads() >= self.table.rows();
         job.take_share();
-        let mut notes =
-            Notes { candidates: self.score(&node.tally, &mut job, is_large), ..Notes::default() };
+        let mut notes = Notes {
+            candidates: self.score(&node.tally, &mut job, is_large, scratch),
+            ..Notes::default()
+        };
         notes.chosen = match self.algorithm {
             Algorithm::Id3 => choose::by_gain(&notes.candidates),
             Algorithm::C45 => {
@@ -193,7 +213,7 @@ impl Grower<'_> {
             }
             if !notes.forecast.is_some_and(Forecast::is_worse) {
                 node.test = test;
-                (node.children, jobs) = self.branch_out(job, division, outcomes, is_large);
+                (node.children, jobs) = self.branch_out(job, division, outcomes, is_large, scratch);
             }
         }
         node.notes = self.explain.then(|| Box::new(notes));
@@ -201,39 +221,51 @@ impl Grower<'_> {
     }
 
     /// Each column's best test, in column order. Drops the columns that can never split again.
-    fn score(&self, tally: &Tally, job: &mut Job, is_large: bool) -> Vec<Candidate> {
+    fn score(
+        &self,
+        tally: &Tally,
+        job: &mut Job,
+        is_large: bool,
+        scratch: &mut Scratch,
+    ) -> Vec<Candidate> {
         let Rows { members, lists } = &mut job.own;
         let node = Node { members, tally, weight: tally.weight() };
-        let groups = if is_large { rayon::current_num_threads() } else { 1 };
-        let groups = job.counted.chunks(job.counted.len().div_ceil(groups).max(1));
-        let score =
-            |group| self.counters.with(|counters| self.score_counted(&node, group, counters));
-        let scored = map(groups.collect(), is_large, score).concat();
-        if scored.iter().any(|&(_, is_alive)| !is_alive) {
-            let alive = job.counted.iter().zip(&scored).filter(|(_, scored)| scored.1);
+        let Scratch { columns: own, weights, .. } = scratch;
+        if job.is_weighted && !lists.is_empty() {
+            weights.resize(self.table.rows(), 0.0);
+            members.iter().for_each(|member| weights[member.row as usize] = member.weight);
+        }
+        let count = |group: &[Slots], scratch: &mut ColumnScratch| {
+            self.score_counted(&node, group, &mut scratch.counters)
+        };
+        let scan =
+            |(column, cells): &(_, Vec<_>), scratch: &mut ColumnScratch| match job.is_weighted {
+                true => self.scan_weights(&node, *column, cells, weights, &mut scratch.sides),
+                false => self.scan_counts(&node, *column, cells, &mut scratch.sides),
+            };
+        let (mut candidates, counted): (Vec<_>, Vec<_>) = if is_large {
+            let groups = job
+                .counted
+                .par_chunks(job.counted.len().div_ceil(rayon::current_num_threads()).max(1));
+            let pool = &self.column_scratch;
+            rayon::join(
+                || lists.par_iter().map(|list| pool.with(|scratch| scan(list, scratch))).collect(),
+                || {
+                    groups
+                        .flat_map_iter(|group| pool.with(|scratch| count(group, scratch)))
+                        .collect()
+                },
+            )
+        } else {
+            (lists.iter().map(|list| scan(list, own)).collect(), count(&job.counted, own))
+        };
+        if counted.iter().any(|&(_, is_alive)| !is_alive) {
+            let alive = job.counted.iter().zip(&counted).filter(|(_, scored)| scored.1);
             job.counted = alive.map(|(&slots, _)| slots).collect();
         }
-        let mut candidates: Vec<_> = scored.into_iter().map(|(candidate, _)| candidate).collect();
-        if lists.is_empty() {
-            return candidates;
-        }
-        self.by_row.with(|ByRow { weights, .. }| {
-            if job.is_weighted {
-                weights.resize(self.table.rows(), 0.0);
-                members.iter().for_each(|member| weights[member.row as usize] = member.weight);
-            }
-            let scan = |(column, cells): &(_, Vec<_>), sides: &mut _| match job.is_weighted {
-                true => self.scan_weights(&node, *column, cells, weights, sides),
-                false => self.scan_counts(&node, *column, cells, sides),
-            };
-            let score = |group: &[_]| -> Vec<_> {
-                self.sides.with(|sides| group.iter().map(|list| scan(list, sides)).collect())
-            };
-            let groups = lists.chunks(if is_large { 1 } else { lists.len() });
-            candidates.extend(map(groups.collect(), is_large, score).into_iter().flatten());
-        });
         lists
             .retain(|(_, cells)| cells.first().map(|c| c.rank()) != cells.last().map(|c| c.rank()));
+        candidates.extend(counted.into_iter().map(|(candidate, _)| candidate));
         candidates.sort_by_key(|candidate| candidate.test.column);
         candidates
     }
@@ -252,6 +284,7 @@ impl Grower<'_> {
         division: Division,
         outcomes: Vec<(f64, Tally)>,
         is_large: bool,
+        scratch: &mut Scratch,
     ) -> (Vec<Draft>, Vec<Option<Job>>) {
         let branches: Vec<_> = division.parts.iter().map(|part| part.branch).collect();
         let rows = |part: route::Part| Rows { members: part.members, lists: Vec::new() };
@@ -259,7 +292,7 @@ impl Grower<'_> {
         let has_missing = !division.missing.members.is_empty();
         parts.extend(has_missing.then(|| rows(division.missing)));
         if !job.own.lists.is_empty() && outcomes.iter().any(|(_, tally)| self.may_split(tally)) {
-            self.deal_lists(job.own.lists, &mut parts, is_large);
+            self.deal_lists(job.own.lists, &mut parts, is_large, &mut scratch.parts);
         }
         let missing = parts.pop_if(|_| has_missing).map(Arc::new);
         let child = |((own, branch), (share, tally)): ((Rows, _), (f64, Tally))| {
@@ -275,18 +308,22 @@ impl Grower<'_> {
         children.filter(|(child, _)| !is_nil(child.tally.weight())).unzip()
     }
 
-    fn deal_lists(&self, lists: Vec<(usize, Vec<Cell>)>, parts: &mut [Rows], is_large: bool) {
+    fn deal_lists(
+        &self,
+        lists: Vec<(usize, Vec<Cell>)>,
+        parts: &mut [Rows],
+        is_large: bool,
+        part_of: &mut Vec<u16>,
+    ) {
         let sizes: Vec<usize> = parts.iter().map(|part| part.members.len()).collect();
-        let dealt = self.by_row.with(|ByRow { parts: part_of, .. }| {
-            part_of.resize(self.table.rows(), 0);
-            for (number, part) in parts.iter_mut().enumerate() {
-                part.members.iter().for_each(|m| part_of[m.row as usize] = number as u16);
-                part.lists.reserve_exact(lists.len());
-            }
-            let part_of = &part_of[..];
-            map(lists, is_large, |(column, cells)| {
-                (column, deal(cells, &sizes, move |cell| part_of[cell.row()]))
-            })
+        part_of.resize(self.table.rows(), 0);
+        for (number, part) in parts.iter_mut().enumerate() {
+            part.members.iter().for_each(|member| part_of[member.row as usize] = number as u16);
+            part.lists.reserve_exact(lists.len());
+        }
+        let part_of = &part_of[..];
+        let dealt = map(lists, is_large, |(column, cells)| {
+            (column, deal(cells, &sizes, move |cell| part_of[cell.row()]))
         });
         for (column, lists) in dealt {
             parts.iter_mut().zip(lists).for_each(|(part, cells)| part.lists.push((column, cells)));
@@ -301,7 +338,7 @@ pub(crate) fn map<T: Send, R: Send>(
     job: impl Fn(T) -> R + Send + Sync,
 ) -> Vec<R> {
     if is_large {
-        items.into_par_iter().map(job).collect()
+        items.into_par_iter().with_max_len(1).map(job).collect()
     } else {
         items.into_iter().map(job).collect()
     }

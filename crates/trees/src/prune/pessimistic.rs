@@ -37,6 +37,7 @@ pub(crate) fn prune_pessimistically(
         raising: learner.raising,
         log_confidence: libm::log(confidence),
         z: normal_deviate(confidence),
+        is_monotone: confidence >= 1e-3,
         incomplete,
         explain: working.is_some(),
     };
@@ -53,6 +54,9 @@ struct Pruner<'a> {
     raising: bool,
     log_confidence: f64,
     z: f64,
+    /// Whether more rows always mean a higher estimate. At a tiny confidence they need not: the
+    /// approximation for one error falls below the exact figure for none.
+    is_monotone: bool,
     incomplete: &'a [bool],
     explain: bool,
 }
@@ -87,7 +91,7 @@ impl Pruner<'_> {
             let is_large = members.len() >= PARALLEL_ROWS;
             let mut asides = Vec::new();
             self.refill(&mut node, route::tally(&members), || self.complete(&members));
-            while !node.is_leaf() {
+            while node.needs_pruning {
                 (node, members) = self.descend(node, members, &mut path, &mut asides);
             }
             let prune = |aside: Aside| {
@@ -143,6 +147,7 @@ impl Pruner<'_> {
             node.children.push(child);
             rows.push((part.members, share));
         }
+        node.needs_pruning = false;
         if node.is_leaf() {
             return (node, movers);
         }
@@ -157,7 +162,7 @@ impl Pruner<'_> {
                 continue;
             }
             movers.extend(&own);
-            if !child.is_leaf() {
+            if child.needs_pruning {
                 let (home, missing) = ((path.len(), at), missing.clone());
                 asides.push(Aside { home, node: take(child), own, missing, share });
             }
@@ -177,6 +182,11 @@ impl Pruner<'_> {
 
     /// Gives `node` new class weights, and the estimate that it would have as a leaf.
     fn refill(&self, node: &mut Draft, tally: Tally, complete: impl FnOnce() -> Tally) {
+        // After a raise, most subtrees get just the rows that they were pruned with before.
+        if node.is_settled() && node.tally == tally {
+            return;
+        }
+        node.needs_pruning = !node.is_leaf();
         node.complete = if self.incomplete.is_empty() { tally.clone() } else { complete() };
         node.estimate = self.estimate(&tally);
         node.tally = tally;
@@ -189,7 +199,9 @@ impl Pruner<'_> {
         let raised = match &node.children[heaviest] {
             _ if !self.raising => f64::INFINITY,
             child if child.is_leaf() => as_leaf,
-            child => self.estimate_with(child, movers.to_vec()),
+            // Once raising is clearly worse than the subtree, its figure decides nothing.
+            child if !self.explain => self.estimate_with(child, movers.to_vec(), as_subtree + 0.2),
+            child => self.estimate_with(child, movers.to_vec(), f64::INFINITY),
         };
         let is_cut = reaches(as_subtree + 0.1, as_leaf) && reaches(raised + 0.1, as_leaf);
         let is_raised = !is_cut && reaches(as_subtree + 0.1, raised);
@@ -210,13 +222,18 @@ impl Pruner<'_> {
         is_raised
     }
 
-    /// The estimated errors of the leaves under `top`, if `movers` joined its complete rows.
-    fn estimate_with(&self, top: &Draft, mut movers: Vec<Member>) -> f64 {
+    /// The estimated errors of the leaves under `top`, if `movers` joined its complete rows. It
+    /// gives up with a lower figure as soon as that is sure to pass `enough`.
+    fn estimate_with(&self, top: &Draft, mut movers: Vec<Member>, enough: f64) -> f64 {
         movers.sort_by_key(|member| member.class);
-        let (empty_leaf, mut total) = (Draft::default(), 0.0);
+        // A subtree of complete rows can only gain rows, so its estimate can only rise.
+        let floor =
+            |node: &Draft| if self.is_monotone && node.is_settled() { node.estimate } else { 0.0 };
+        let (empty_leaf, mut total) = (Draft::default(), floor(top));
         let mut stack = vec![(top, movers, Rc::new(Vec::new()), 0.0)];
-        while let Some((node, own, missing, part)) = stack.pop() {
-            let movers = with_share(own, &missing, part);
+        while let Some((node, own, missing, its_share)) = stack.pop().filter(|_| total <= enough) {
+            total -= floor(node);
+            let movers = with_share(own, &missing, its_share);
             let Division { parts, missing } =
                 Division::new(self.table, self.algorithm, node.test, movers);
             let known =
@@ -224,20 +241,21 @@ impl Pruner<'_> {
             let (missing_tally, missing) = (missing.tally, Rc::new(missing.members));
             let mut visit = |child, part: Part| {
                 let child: &Draft = child;
-                if part.members.is_empty() && missing.is_empty() && child.complete == child.tally {
+                if part.members.is_empty() && missing.is_empty() && child.is_settled() {
                     total += child.estimate;
                     return;
                 }
-                let share = share(
-                    child.complete.weight() + part.tally.weight(),
-                    known,
-                    node.children.len(),
-                );
+                let weight = child.complete.weight() + part.tally.weight();
+                let share = share(weight, known, node.children.len());
                 if child.is_leaf() {
-                    total += self.estimate(
-                        &child.complete.plus(&part.tally, 1.0).plus(&missing_tally, share),
-                    );
+                    let own = child.complete.plus(&part.tally, 1.0);
+                    total += self.estimate(&if missing.is_empty() {
+                        own
+                    } else {
+                        own.plus(&missing_tally, share)
+                    });
                 } else {
+                    total += floor(child);
                     stack.push((child, part.members, missing.clone(), share));
                 }
             };
