@@ -180,7 +180,7 @@ fn neither_threads_nor_the_cache_change_a_bit() -> Result<()> {
             })
         };
         let alone = run(1, 200)?;
-        assert!(alone == run(3, 1)? && alone == run(4, 5)? && alone == run(2, 7)?);
+        assert!(alone == run(3, 1)? && alone == run(4, 5)? && alone == run(2, 9)?);
     }
     Ok(())
 }

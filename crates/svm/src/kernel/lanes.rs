@@ -24,7 +24,7 @@ impl<T: Copy> Lanes<T> {
 impl Lanes<f64> {
     /// Adds `factor` times `values`. Large coefficients nearly cancel, hence the `f64`.
     #[inline(always)]
-    pub(crate) fn add_scaled(&mut self, factor: f64, values: &Lanes) {
+    pub(crate) fn add_scaled(&mut self, factor: f64, values: &[f32; LANES]) {
         for lane in 0..LANES {
             self[lane] = f64::from(values[lane]).mul_add(factor, self[lane]);
         }

@@ -30,8 +30,8 @@ impl Slots {
         self.capacity
     }
 
-    pub(super) fn used(&self) -> usize {
-        self.uses.len()
+    pub(super) fn clear(&mut self) {
+        self.uses.drain(..).for_each(|(_, place)| self.slot_of[place as usize] = None);
     }
 
     /// Says where each change finds its row.
@@ -61,7 +61,7 @@ impl Slots {
 
     /// Up to `wanted` slots: new ones, then the oldest that this round does not read.
     fn vacate(&mut self, wanted: usize) -> Vec<usize> {
-        let used = self.used();
+        let used = self.uses.len();
         let mut vacant: Vec<usize> = (used..self.capacity).take(wanted).collect();
         self.uses.resize(used + vacant.len(), (self.round, 0));
         if vacant.len() < wanted {

@@ -18,7 +18,7 @@ mod select;
 use crate::kernel::{Kernel, Space};
 use crate::pair::{Pair, Solution, TOLERANCE};
 use block::Block;
-use residuals::{Updater, gains_from_shrinking};
+use residuals::{Updater, gains_from_shrinking, new_cache};
 use select::WorkingSet;
 
 /// A round, or a smaller problem, ends once it has cut the gap to this share.
@@ -159,14 +159,15 @@ struct Change {
 struct Solver<'a> {
     space: &'a Space<'a>,
     block: Block,
+    cache: Vec<f32>,
     steps_left: usize,
 }
 
 impl Solver<'_> {
     /// Optimises until the gap is under `tolerance`, or the steps run out.
-    fn optimise(&mut self, problem: &mut Problem, tolerance: f64, cache_bytes: usize) {
+    fn optimise(&mut self, problem: &mut Problem, tolerance: f64) {
         let size = problem.variables.len();
-        let mut updater = Updater::new(self.space, &problem.variables, cache_bytes);
+        let mut updater = Updater::new(self.space, &problem.variables, &self.cache);
         let mut working = WorkingSet::new(self.space, size);
         // Catching up the settled rows is cheap with the linear kernel, so it sets more aside.
         let boldness = if self.space.kernel == Kernel::Linear { 0.45 } else { 0.25 };
@@ -179,7 +180,8 @@ impl Solver<'_> {
             let changes = if gains_from_shrinking(self.space, size, unsettled.len()) {
                 let mut part = problem.part(&unsettled);
                 let goal = tolerance.max(PROGRESS * extremes.gap());
-                self.optimise(&mut part, goal, updater.spare_bytes());
+                self.optimise(&mut part, goal);
+                updater.forget_cache();
                 problem.absorb(&part.variables, &unsettled)
             } else {
                 let places = working.renew(problem, extremes, &unsettled);
@@ -195,7 +197,7 @@ impl Solver<'_> {
                 // Rounding swallowed every step, and would do the same until the cap.
                 self.steps_left = 0;
             }
-            updater.apply(&changes, &mut problem.residuals);
+            updater.apply(&changes, &mut problem.residuals, &mut self.cache);
         }
     }
 }
@@ -209,8 +211,10 @@ pub(crate) fn solve(space: &Space, pair: Pair, cache_bytes: usize, steps: usize)
     });
     let (variables, residuals) = labelled.unzip();
     let mut problem = Problem { variables, residuals };
-    let mut solver = Solver { space, block: Block::default(), steps_left: steps };
-    solver.optimise(&mut problem, TOLERANCE, cache_bytes.saturating_sub(block::MOST_BYTES));
+    let cache_bytes = cache_bytes.saturating_sub(block::MOST_BYTES);
+    let cache = new_cache(space, problem.variables.len(), cache_bytes);
+    Solver { space, block: Block::default(), cache, steps_left: steps }
+        .optimise(&mut problem, TOLERANCE);
     let used = problem.variables.iter().filter(|variable| variable.value != 0.0);
     Solution {
         terms: used.map(|variable| (variable.row, variable.value)).collect(),

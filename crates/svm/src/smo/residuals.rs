@@ -30,53 +30,46 @@ pub(super) fn gains_from_shrinking(space: &Space, rows: usize, part: usize) -> b
     rows > LANES && 2 * part * penalty < rows
 }
 
-/// The rows of a problem as tiles, with the kernel values that are kept for each tile.
+/// Memory for the kernel values of a problem of so many `rows`, which its smaller problems reuse.
+/// Being one allocation, it bounds the memory whatever the allocator holds on to, and its pages
+/// cost nothing until they are touched.
+pub(super) fn new_cache(space: &Space, rows: usize, bytes: usize) -> Vec<f32> {
+    let wanted =
+        if is_cached(space) { rows.saturating_mul(rows.next_multiple_of(LANES)) } else { 0 };
+    vec![0.0; wanted.min(bytes / size_of::<f32>())]
+}
+
+/// One tile's part of every kept kernel row, by slot. Each thread thus has its own memory.
+type Kept = [[f32; LANES]];
+
+/// The rows of a problem as tiles, and which of their kernel rows the cache holds.
 pub(super) struct Updater<'a> {
     space: &'a Space<'a>,
-    rows: usize,
     tiles: Vec<Lanes>,
-    /// By tile, then by slot, so that each thread has its own part of every kept row.
-    kept: Vec<Vec<Lanes>>,
     slots: Slots,
-    cache_bytes: usize,
 }
 
 impl<'a> Updater<'a> {
-    pub(super) fn new(space: &'a Space<'a>, variables: &[Variable], cache_bytes: usize) -> Self {
-        let tiles = space.tiles(variables.iter().map(|variable| variable.row));
-        let count = variables.len().div_ceil(LANES);
-        let capacity =
-            if is_cached(space) { cache_bytes / (count * size_of::<Lanes>()) } else { 0 };
-        let slots = Slots::new(variables.len(), capacity.min(variables.len()));
-        Updater {
-            space,
-            rows: variables.len(),
-            tiles,
-            kept: vec![Vec::new(); count],
-            slots,
-            cache_bytes,
-        }
+    pub(super) fn new(space: &'a Space<'a>, variables: &[Variable], cache: &[f32]) -> Self {
+        let (rows, tiles) = (variables.len(), space.tiles(variables.iter().map(|v| v.row)));
+        let capacity = cache.len() / rows.next_multiple_of(LANES);
+        Updater { space, tiles, slots: Slots::new(rows, capacity.min(rows)) }
     }
 
-    /// The part of the cache that a smaller problem may use. Empties a cache that is over half full.
-    pub(super) fn spare_bytes(&mut self) -> usize {
-        let held = self.slots.used() * self.kept.len() * size_of::<Lanes>();
-        if held <= self.cache_bytes / 2 {
-            return self.cache_bytes - held;
-        }
-        self.kept.fill(Vec::new());
-        self.slots = Slots::new(self.rows, self.slots.capacity());
-        self.cache_bytes
+    /// Call this once another problem has used the cache.
+    pub(super) fn forget_cache(&mut self) {
+        self.slots.clear();
     }
 
     /// Each residual takes the changes in order, so neither threads nor the cache alter a bit.
-    pub(super) fn apply(&mut self, changes: &[Change], residuals: &mut [f64]) {
+    pub(super) fn apply(&mut self, changes: &[Change], residuals: &mut [f64], cache: &mut [f32]) {
         let space = self.space;
         match space.kernel {
             Kernel::Linear => {
                 let shift = space.combine(changes.iter().map(|change| (change.row, -change.by)));
                 self.for_each_tile(
                     residuals,
+                    cache,
                     4,
                     #[inline(always)]
                     |tile, _, sums| space.add_dots(&shift, tile, sums),
@@ -86,15 +79,12 @@ impl<'a> Updater<'a> {
                 let sources = self.slots.plan(changes);
                 let batches = changes.chunks(BATCH).zip(sources.chunks(BATCH));
                 let batches: Vec<Batch> = batches.map(Batch::new).collect();
-                let (used, capacity) = (self.slots.used(), self.slots.capacity());
                 self.for_each_tile(
                     residuals,
+                    cache,
                     changes.len(),
                     #[inline(always)]
                     |tile, kept, sums| {
-                        // Reserved once, since growing would copy. Untouched pages cost nothing.
-                        kept.reserve_exact(capacity - kept.len());
-                        kept.resize(used, Lanes::all(0.0));
                         let mut computed = [Lanes::all(0.0); BATCH];
                         for batch in &batches {
                             space.values(&batch.unknown, tile, &mut computed);
@@ -108,14 +98,19 @@ impl<'a> Updater<'a> {
 
     /// Runs `update`, which costs about `passes` over a tile, on each tile and its residuals.
     fn for_each_tile(
-        &mut self,
+        &self,
         residuals: &mut [f64],
+        cache: &mut [f32],
         passes: usize,
-        update: impl Fn(&[Lanes], &mut Vec<Lanes>, &mut Lanes<f64>) + Sync,
+        update: impl Fn(&[Lanes], &mut Kept, &mut Lanes<f64>) + Sync,
     ) {
         let cells = passes.max(1) * LANES * (self.space.columns + 8);
-        let tiles = self.tiles.par_chunks(self.space.tile_length()).zip(&mut self.kept);
-        let tiles = tiles.zip(residuals.par_chunks_mut(LANES));
+        let tiles = self.tiles.par_chunks(self.space.tile_length());
+        let mut cache = cache.as_chunks_mut().0;
+        let kept = (0..tiles.len()).map(|_| cache.split_off_mut(..self.slots.capacity()));
+        let kept: Vec<&mut Kept> =
+            kept.map(|kept| kept.expect("the slots fit the cache")).collect();
+        let tiles = tiles.zip(kept).zip(residuals.par_chunks_mut(LANES));
         tiles.with_min_len(CELLS_PER_JOB.div_ceil(cells)).for_each(|((tile, kept), residuals)| {
             let mut sums = Lanes::all(0.0);
             vectorised(
@@ -143,9 +138,9 @@ impl<'a> Batch<'a> {
 
     /// Updates one tile's `sums`, given the values that were `computed` for the unknown rows.
     #[inline(always)]
-    fn apply(&self, computed: &[Lanes], kept: &mut [Lanes], sums: &mut Lanes<f64>) {
+    fn apply(&self, computed: &[Lanes], kept: &mut Kept, sums: &mut Lanes<f64>) {
         let mut computed = computed.iter();
-        let mut next = || computed.next().expect("each unknown row was computed");
+        let mut next = || &computed.next().expect("each unknown row was computed").0;
         for (change, &source) in self.changes.iter().zip(self.sources) {
             let values = match source {
                 Source::Compute => next(),

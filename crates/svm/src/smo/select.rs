@@ -52,7 +52,7 @@ impl WorkingSet {
     }
 }
 
-/// The places of the `count` candidates with the greatest urgency, among those where it is positive.
+/// The places of the `count` candidates with the greatest positive urgency.
 fn most_urgent(candidates: &[u32], count: usize, urgency: impl Fn(usize) -> f64) -> Vec<u32> {
     // The bits of positive numbers are in numeric order, and a tie goes to the earlier place.
     let key =

@@ -43,7 +43,8 @@ CASES = [
 def encode(features: pd.DataFrame, training: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Standardises and one-hot encodes, learning from the training rows alone."""
     coordinates = []
-    for _, cells in features.items():
+    for name in features.columns:
+        cells = features[name]
         if pd.api.types.is_numeric_dtype(cells):
             deviation = cells[training].std(ddof=0) or np.inf
             coordinates.append(((cells - cells[training].mean()) / deviation).fillna(0))
