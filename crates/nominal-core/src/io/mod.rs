@@ -1,34 +1,54 @@
-//! Reading and writing tables.
+//! Reading and writing tables: CSV and TSV, ARFF, KEEL, `.xlsx` with the feature `xlsx`, and
+//! gzipped text with the feature `gzip`.
+//!
+//! Every format is first brought to delimited text, so one scanner and one set of rules for cells
+//! serve them all, and a row that is written back is copied from that text.
+//!
+//! ```
+//! use nominal_core::io::{Dataset, ReadOptions, write_table};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("days.csv");
+//! std::fs::write(&path, "day;rain;play\nD1;0,5;yes\nD2;12,25;no\nD3;;yes\n")?;
+//!
+//! let days = Dataset::read(&path, &ReadOptions::default())?;
+//! assert_eq!(days.table().schema().features[0].name, "rain");
+//! assert!(days.notices()[0].contains("identifier"));
+//! write_table(days.table(), folder.path().join("days.arff"))?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dataset;
+mod error;
+mod infer;
+mod options;
+mod read;
+mod spelling;
+mod unlabelled;
+mod write;
 
 use std::path::Path;
 
-use crate::{Error, Result, Table};
+pub use dataset::{Dataset, FileColumn, Role};
+pub use error::Error;
+pub use infer::Aside;
+pub use options::{Case, Decimal, ReadOptions};
+pub use read::Format;
+pub use unlabelled::Unlabelled;
+pub use write::{check_output, write_file, write_table};
 
-/// Reads a clean CSV file whose last column is the class.
+use crate::Table;
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Reads a file under the default options, with its last column as the class.
+/// [`Dataset::read`] takes options and returns the notices too.
 pub fn read_table(path: impl AsRef<Path>) -> Result<Table> {
-    read(path.as_ref(), false)
+    Dataset::read(path.as_ref(), &ReadOptions::default()).map(Dataset::into_table)
 }
 
-/// Reads a clean CSV file with every column as nominal.
+/// Reads a file like [`read_table`], with every feature as nominal.
 pub fn read_nominal_table(path: impl AsRef<Path>) -> Result<Table> {
-    read(path.as_ref(), true)
-}
-
-fn read(path: &Path, all_nominal: bool) -> Result<Table> {
-    let fault = |error: csv::Error| Error::Shape(error.to_string());
-    let mut reader = csv::Reader::from_path(path).map_err(fault)?;
-    let names = reader.headers().map_err(fault)?.clone();
-    let records = reader.records().collect::<Result<Vec<_>, _>>().map_err(fault)?;
-    let last = names.len() - 1;
-    let mut builder = Table::builder();
-    for (column, name) in names.iter().enumerate().take(last) {
-        let cells = records.iter().map(|r| Some(&r[column]).filter(|c| !matches!(*c, "" | "?")));
-        let numbers: Result<Vec<f64>, _> =
-            cells.clone().map(|cell| cell.map_or(Ok(f64::NAN), str::parse)).collect();
-        builder = match numbers {
-            Ok(numbers) if !all_nominal => builder.numeric(name, numbers),
-            _ => builder.nominal(name, cells),
-        };
-    }
-    builder.target(&names[last], records.iter().map(|record| &record[last]))
+    let options = ReadOptions { nominal: vec!["all".into()], ..ReadOptions::default() };
+    Dataset::read(path.as_ref(), &options).map(Dataset::into_table)
 }

@@ -1,0 +1,96 @@
+//! A column as its distinct cells, so that each is examined once however often it occurs.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Source;
+
+/// The distinct cells of one column in one chunk, as the file spells them.
+#[derive(Default)]
+pub(super) struct Dictionary<'a> {
+    /// Cells of up to seven bytes, packed with their length into one word.
+    short: FxHashMap<u64, u16>,
+    long: FxHashMap<&'a [u8], u16>,
+    pub(super) cells: Vec<&'a [u8]>,
+}
+
+impl<'a> Dictionary<'a> {
+    /// The number of the cell at `span`. A chunk has too few rows for it to overflow.
+    #[inline]
+    pub(super) fn code(&mut self, text: &'a [u8], span: Range<usize>) -> u16 {
+        let cell = &text[span.clone()];
+        let add = || {
+            self.cells.push(cell);
+            (self.cells.len() - 1) as u16
+        };
+        match text[span.start..].first_chunk() {
+            Some(&bytes) if cell.len() < 8 => {
+                let kept = u64::from_le_bytes(bytes) & ((1 << (8 * cell.len())) - 1);
+                *self.short.entry(kept | (cell.len() as u64) << 56).or_insert_with(add)
+            }
+            _ => *self.long.entry(cell).or_insert_with(add),
+        }
+    }
+}
+
+/// A column as the scan leaves it: each chunk's rows, with codes into that chunk's own cells.
+pub(in crate::io) struct Chunked<'a> {
+    pub(super) codes: Vec<u16>,
+    pub(super) chunks: Vec<(usize, Vec<&'a [u8]>)>,
+}
+
+/// A column of text.
+pub(in crate::io) struct Words<'a> {
+    /// The distinct texts, without quotes or spaces around them, in the order they first occur.
+    pub(in crate::io) texts: Vec<Cow<'a, str>>,
+    /// How many rows have each text. Leaving rows out can bring a count to zero.
+    pub(in crate::io) counts: Vec<usize>,
+    /// Each row's text.
+    ids: Vec<u32>,
+}
+
+impl<'a> Words<'a> {
+    /// Joins the chunks, keeping only `rows` if they are given.
+    pub(in crate::io) fn new(
+        column: Chunked<'a>,
+        source: &Source,
+        rows: Option<&[u32]>,
+    ) -> Words<'a> {
+        let (mut texts, mut known) = (Vec::new(), FxHashMap::default());
+        let mut ids = Vec::with_capacity(column.codes.len());
+        for (length, cells) in column.chunks {
+            let id = |cell| {
+                *known.entry(source.cell_text(cell)).or_insert_with_key(|text| {
+                    texts.push(text.clone());
+                    texts.len() as u32 - 1
+                })
+            };
+            let id_of_code: Vec<u32> = cells.into_iter().map(id).collect();
+            let codes = &column.codes[ids.len()..][..length];
+            ids.extend(codes.iter().map(|&code| id_of_code[usize::from(code)]));
+        }
+        if let Some(rows) = rows {
+            ids = crate::column::gather(&ids, rows);
+        }
+        let mut counts = vec![0; texts.len()];
+        ids.iter().for_each(|&id| counts[id as usize] += 1);
+        Words { texts, counts, ids }
+    }
+
+    /// The number and text of each entry that some row has.
+    pub(in crate::io) fn present(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.texts.iter().map(|text| &**text).enumerate().filter(|&(id, _)| self.counts[id] > 0)
+    }
+
+    /// For each row, the one of `values` that belongs to its text.
+    pub(in crate::io) fn spread<T: Copy>(&self, values: &[T]) -> Vec<T> {
+        crate::column::gather(values, &self.ids)
+    }
+
+    /// The first row that has the text `id`.
+    pub(in crate::io) fn first_row(&self, id: usize) -> usize {
+        self.ids.iter().position(|&other| other as usize == id).unwrap_or(0)
+    }
+}
