@@ -2,12 +2,14 @@
 
 use nominal_core::Code;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::tolerance::beats;
 
-/// Class weights in class order, without the classes that are absent.
+/// Class weights in class order, without the classes that are absent. Most nodes have few,
+/// which then need no allocation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tally(pub Vec<(Code, f64)>);
+pub(crate) struct Tally(pub SmallVec<[(Code, f64); 4]>);
 
 impl Tally {
     pub(crate) fn weight(&self) -> f64 {
@@ -31,7 +33,8 @@ impl Tally {
 
     /// These weights, and `share` of `other`'s.
     pub(crate) fn plus(&self, other: &Tally, share: f64) -> Tally {
-        let (mut ours, mut sum) = (&self.0[..], Vec::with_capacity(self.0.len() + other.0.len()));
+        let (mut ours, mut sum) =
+            (&self.0[..], SmallVec::with_capacity(self.0.len().max(other.0.len())));
         for &(class, weight) in other.0.iter().filter(|&&(_, weight)| weight * share > 0.0) {
             while let Some(&earlier) = ours.first().filter(|entry| entry.0 < class) {
                 sum.push(earlier);
@@ -41,7 +44,7 @@ impl Tally {
             sum.push((class, own.map_or(0.0, |entry| entry.1) + weight * share));
             ours = &ours[usize::from(own.is_some())..];
         }
-        sum.extend(ours);
+        sum.extend_from_slice(ours);
         Tally(sum)
     }
 }

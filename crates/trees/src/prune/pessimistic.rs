@@ -134,7 +134,9 @@ impl Pruner<'_> {
         let division = Division::new(self.table, self.algorithm, node.test, members);
         let outcomes = division.outcomes();
         let mut old = take(&mut node.children).into_iter().peekable();
-        let (mut rows, mut movers) = (Vec::new(), division.missing.members.clone());
+        node.children.reserve_exact(outcomes.len());
+        let (mut rows, mut movers) =
+            (Vec::with_capacity(outcomes.len()), division.missing.members.clone());
         for (part, (share, tally)) in division.parts.into_iter().zip(outcomes) {
             while old.next_if(|child| child.branch < part.branch).is_some() {}
             if is_nil(tally.weight()) {
@@ -152,6 +154,8 @@ impl Pruner<'_> {
             return (node, movers);
         }
         let (heaviest, missing) = (node.heaviest(), Arc::new(division.missing.members));
+        let own_rows: usize = rows.iter().map(|(own, _)| own.len()).sum();
+        movers.reserve(own_rows - rows[heaviest].0.len());
         let mut next = Default::default();
         for (at, (child, (own, share))) in node.children.iter_mut().zip(rows).enumerate() {
             if at == heaviest {
