@@ -16,6 +16,8 @@
 mod builder;
 mod cache;
 mod column;
+pub mod distance;
+mod distinct;
 pub mod encoding;
 mod error;
 pub mod io;
@@ -26,10 +28,12 @@ mod schema;
 mod seed;
 pub mod split;
 mod table;
+mod vdm;
 mod working;
 
 pub use builder::TableBuilder;
 pub use column::{Code, Column, MISSING, Spread};
+pub use distinct::distinct_rows;
 pub use error::{Error, Notice, Result};
 pub use model::{Fitted, Learner, Model, Scores};
 pub use sampler::{Origin, Resampled, Sampler};

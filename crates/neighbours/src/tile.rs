@@ -1,0 +1,260 @@
+//! Walks the k-d tree with a tile of nearby queries, so that a leaf is loaded once for them all.
+
+use std::collections::BinaryHeap;
+
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use nominal_core::distance::Points;
+
+use crate::grid::{Grid, pairs};
+use crate::kd_tree::{KdTree, LEAF, Node};
+use crate::lanes::Lanes;
+use crate::leaves::{BATCH, ByteTables, Leaves};
+use crate::merged::Merged;
+
+/// The most queries in a tile: one for each bit of a [`Set`].
+pub(crate) const TILE: usize = 128;
+type Set = u128;
+
+/// Everything that a search reads.
+pub(crate) struct Index<'a, L: Lanes> {
+    pub(crate) lanes: L,
+    pub(crate) points: &'a Points<'a>,
+    pub(crate) merged: &'a Merged,
+    pub(crate) grid: &'a Grid,
+    pub(crate) tree: &'a KdTree,
+    pub(crate) leaves: Leaves<L>,
+    /// The rows to find for each query, which are no more than the candidates.
+    pub(crate) wanted: usize,
+}
+
+struct Query {
+    point: usize,
+    /// The grid distance is |place|² + |query|² − 2·place·query. This is −2·query, in pairs.
+    doubled: Vec<i32>,
+    norm: i32,
+    tables: ByteTables,
+    /// The best rows so far, worst on top, by the bits of their distance: those sort as it does.
+    best: BinaryHeap<(u64, u32)>,
+}
+
+struct Tile<'a, L: Lanes> {
+    index: &'a Index<'a, L>,
+    queries: Vec<Query>,
+    /// For each vector of queries, each pair of axes.
+    coordinates: Vec<L::Vector>,
+    /// A place whose bound reaches a query's limit is no nearer than its best rows.
+    limits: Vec<L::Vector>,
+    /// Scratch: the bounds of one leaf for one batch.
+    bounds: Vec<L::Vector>,
+}
+
+impl<L: Lanes> Index<'_, L> {
+    /// Fills `found` with the nearest rows of each place in `queries`, which are sorted by the
+    /// leaf that they fall in.
+    pub(crate) fn search(&self, queries: &[(u32, u32)], found: &mut [u32]) {
+        let mut tile = Tile::new(self, queries.iter().map(|&(_, place)| place));
+        // A query's own leaf gives it a tight limit before any box is tested.
+        let mut homes = Vec::new();
+        let mut start = 0;
+        for run in queries.chunk_by(|a, b| a.0 == b.0) {
+            homes.push((run[0].0 as usize, first(run.len()) << start));
+            start += run.len();
+        }
+        homes.iter().for_each(|&(leaf, residents)| tile.scan(leaf, residents));
+        let middle = self.grid.of(queries[queries.len() / 2].1);
+        let mut stack = vec![(self.tree.root(), first(queries.len()))];
+        while let Some((node, active)) = stack.pop() {
+            let active = tile.reaching(&node, active);
+            if active == 0 {
+                continue;
+            }
+            if let Some([nearer, further]) = self.tree.nearer_first(&node, middle) {
+                stack.extend([(further, active), (nearer, active)]);
+            } else {
+                let leaf = node.leaves.start;
+                let done =
+                    homes.binary_search_by_key(&leaf, |home| home.0).map_or(0, |at| homes[at].1);
+                tile.scan(leaf, active & !done);
+            }
+        }
+        for (query, found) in tile.queries.into_iter().zip(found.chunks_exact_mut(self.wanted)) {
+            found
+                .iter_mut()
+                .zip(query.best.into_sorted_vec())
+                .for_each(|(row, best)| *row = best.1);
+        }
+    }
+}
+
+fn first(count: usize) -> Set {
+    Set::MAX >> (TILE - count)
+}
+
+fn members(mut set: Set) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(member)
+    })
+}
+
+impl<'a, L: Lanes> Tile<'a, L> {
+    fn new(index: &'a Index<'a, L>, places: impl ExactSizeIterator<Item = u32>) -> Self {
+        let (grid, vectors) = (index.grid, places.len().div_ceil(L::WIDTH));
+        let mut coordinates = vec![L::Vector::zeroed(); vectors * grid.width / 2];
+        let cells: &mut [i32] = cast_slice_mut(&mut coordinates);
+        let queries = places.enumerate().map(|(at, place)| {
+            let start = at / L::WIDTH * L::WIDTH * grid.width / 2 + at % L::WIDTH;
+            let own = cells[start..].iter_mut().step_by(L::WIDTH);
+            own.zip(pairs(grid.of(place))).for_each(|(cell, pair)| *cell = pair);
+            let scanned = &grid.of(place)[..2 * grid.scanned_pairs];
+            let doubled = scanned.as_chunks::<2>().0.iter().map(|pair| pair.map(|c| -2 * c));
+            Query {
+                point: index.merged.point_of_place[place as usize] as usize,
+                doubled: doubled.map(bytemuck::cast).collect(),
+                norm: scanned.iter().map(|&c| i32::from(c) * i32::from(c)).sum(),
+                tables: ByteTables::default(),
+                best: BinaryHeap::with_capacity(index.wanted),
+            }
+        });
+        let queries = queries.collect();
+        let limits = vec![index.lanes.splat(i32::MAX); vectors];
+        let bounds = vec![L::Vector::zeroed(); BATCH * Leaves::<L>::VECTORS];
+        Tile { index, queries, coordinates, limits, bounds }
+    }
+
+    /// Those of `active` whose limit reaches into the box of `node`.
+    fn reaching(&self, node: &Node, active: Set) -> Set {
+        let lanes = self.index.lanes;
+        let (low, high) = self.index.tree.corners(node);
+        lanes.vectorize(
+            #[inline(always)]
+            || {
+                let mut reaching = 0;
+                let vectors = self.coordinates.chunks_exact(low.len() / 2).zip(&self.limits);
+                for (at, (coordinates, &limits)) in vectors.enumerate() {
+                    if (active >> (at * L::WIDTH)) & first(L::WIDTH) == 0 {
+                        continue;
+                    }
+                    let mut sum = L::Vector::zeroed();
+                    for ((&queries, low), high) in
+                        coordinates.iter().zip(pairs(low)).zip(pairs(high))
+                    {
+                        let gap = lanes.outside(queries, lanes.splat(low), lanes.splat(high));
+                        sum = lanes.add_dot(sum, gap, gap);
+                    }
+                    reaching |= Set::from(lanes.less(sum, limits)) << (at * L::WIDTH);
+                }
+                reaching & active
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn limit(&self, query: usize) -> i32 {
+        cast_slice(&self.limits)[query]
+    }
+
+    /// Offers the places of `leaf` to the `active` queries.
+    fn scan(&mut self, leaf: usize, active: Set) {
+        let Index { lanes, leaves, grid, points, .. } = self.index;
+        lanes.vectorize(
+            #[inline(always)]
+            || {
+                let (mut batch, mut size) = ([0; BATCH], 0);
+                for at in members(active) {
+                    if leaves.planes() > 0 {
+                        // Before the first rows are in, the limit is far above any distance.
+                        let (limit, query) = (self.limit(at), &mut self.queries[at]);
+                        let useful = limit.min(1 << 28);
+                        if query.tables.made_for == 0 || useful < query.tables.made_for / 3 * 2 {
+                            query.tables.fill(
+                                grid,
+                                points.profiles(query.point),
+                                leaves.planes(),
+                                useful,
+                            );
+                        }
+                        let bounds = &mut self.bounds[size * Leaves::<L>::VECTORS..];
+                        if !leaves.look_up(leaf, &query.tables, limit, bounds) {
+                            continue;
+                        }
+                    }
+                    batch[size] = at;
+                    size += 1;
+                    if size == BATCH {
+                        self.scan_batch(leaf, batch, BATCH);
+                        size = 0;
+                    }
+                }
+                if size > 0 {
+                    self.scan_batch(leaf, batch, size);
+                }
+            },
+        );
+    }
+
+    /// Only the first `size` queries of the batch count. The others are worked on and ignored.
+    #[inline(always)]
+    fn scan_batch(&mut self, leaf: usize, batch: [usize; BATCH], size: usize) {
+        let (lanes, vectors) = (self.index.lanes, Leaves::<L>::VECTORS);
+        let doubled = |slot: usize| &self.queries[batch[slot]].doubled[..];
+        self.index.leaves.add_dots(
+            leaf,
+            [doubled(0), doubled(1), doubled(2), doubled(3)],
+            &mut self.bounds,
+        );
+        for (slot, &at) in batch[..size].iter().enumerate() {
+            let limit = self.limit(at) - self.queries[at].norm;
+            let bounds = &self.bounds[slot * vectors..][..vectors];
+            if cast_slice(bounds).iter().copied().fold(i32::MAX, i32::min) < limit {
+                let mut survivors = 0;
+                for (vector, &bounds) in bounds.iter().enumerate() {
+                    survivors |=
+                        Set::from(lanes.less(bounds, lanes.splat(limit))) << (vector * L::WIDTH);
+                }
+                self.rank(at, leaf, slot, survivors);
+            }
+        }
+    }
+
+    /// Measures the `survivors` of a leaf exactly, and keeps the nearest rows.
+    #[inline(never)]
+    fn rank(&mut self, at: usize, leaf: usize, slot: usize, survivors: Set) {
+        let Index { points, merged, grid, tree, wanted, .. } = *self.index;
+        let bounds: &[i32] = &cast_slice(&self.bounds)[slot * LEAF..][..LEAF];
+        let places = &tree.order[leaf * LEAF..];
+        let query = &mut self.queries[at];
+        let limit: &mut i32 = &mut cast_slice_mut(&mut self.limits)[at];
+        // Taking the likeliest places first tightens the limit soonest.
+        let (mut queue, mut size) = ([(0, 0); LEAF], 0);
+        for lane in members(survivors & first(places.len().min(LEAF))) {
+            queue[size] = (bounds[lane] + query.norm, places[lane]);
+            size += 1;
+        }
+        if size > 2 * wanted {
+            queue[..size].select_nth_unstable_by_key(wanted, |entry| entry.0);
+        }
+        for &(bound, place) in &queue[..size] {
+            if bound >= *limit {
+                continue;
+            }
+            let point = merged.point_of_place[place as usize] as usize;
+            let distance = points.squared_distance(query.point, point).to_bits();
+            for &row in merged.rows(place as usize) {
+                if query.best.len() < wanted {
+                    query.best.push((distance, row));
+                } else if let Some(mut worst) =
+                    query.best.peek_mut().filter(|worst| (distance, row) < **worst)
+                {
+                    *worst = (distance, row);
+                } else {
+                    break;
+                }
+            }
+            if let Some(worst) = query.best.peek().filter(|_| query.best.len() == wanted) {
+                *limit = grid.limit(f64::from_bits(worst.0));
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use crate::Column;
+
+/// For each row, the first row that has the same cells. Missing cells equal each other.
+pub fn distinct_rows(columns: &[Column]) -> Vec<u32> {
+    const BLOCK: usize = 4096;
+    let rows = columns.first().map_or(0, Column::rows);
+    let mut hashes = vec![0u64; rows];
+    // Rows are matched by hash and then checked; after a collision the hashes are stirred again.
+    loop {
+        hashes.par_chunks_mut(BLOCK).enumerate().for_each(|(block, hashes)| {
+            for column in columns {
+                for (hash, row) in hashes.iter_mut().zip(block * BLOCK..) {
+                    let mixed = FxBuildHasher.hash_one((*hash ^ column.key(row)).wrapping_add(1));
+                    *hash = mixed ^ (mixed >> 31);
+                }
+            }
+        });
+        let mut seen = HashMap::with_capacity_and_hasher(rows, FxBuildHasher);
+        let first: Vec<u32> =
+            (0..).zip(&hashes).map(|(row, &hash)| *seen.entry(hash).or_insert(row)).collect();
+        let repeats: Vec<(u32, u32)> =
+            (0..).zip(first.iter().copied()).filter(|(row, first)| row != first).collect();
+        let agrees = |column: &Column| {
+            repeats.iter().all(|&(a, b)| column.key(a as usize) == column.key(b as usize))
+        };
+        if columns.par_iter().all(agrees) {
+            return first;
+        }
+    }
+}
