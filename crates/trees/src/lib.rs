@@ -21,6 +21,7 @@ mod explain;
 pub mod forest;
 mod grow;
 mod learner;
+mod parallel;
 mod prune;
 mod route;
 mod tally;

@@ -6,11 +6,9 @@ mod counted;
 mod cut;
 mod entropy;
 mod grid;
-mod pool;
+mod job;
 mod scan;
 mod sorted;
-
-use std::sync::Arc;
 
 use nominal_core::{Column, Table};
 use rayon::prelude::*;
@@ -20,13 +18,14 @@ use self::counted::Counters;
 use self::entropy::Terms;
 pub(crate) use self::entropy::entropy;
 use self::grid::{Grid, Slots};
-use self::pool::Pool;
+use self::job::{Job, Rows};
 use self::scan::Sides;
-use self::sorted::{Cell, Scale};
+use self::sorted::Scale;
 use crate::draft::Draft;
 use crate::explain::Notes;
+use crate::parallel::{Pool, map};
 use crate::prune::Forecast;
-use crate::route::{self, Division, Member, deal, merge, with_share};
+use crate::route::{self, Division, Member};
 use crate::tally::Tally;
 use crate::tolerance::{beats, is_nil};
 use crate::{Algorithm, Pruning, TreeLearner};
@@ -106,46 +105,11 @@ struct ColumnScratch {
     sides: Sides,
 }
 
-#[derive(Default)]
-struct Rows {
-    members: Vec<Member>,
-    /// Each column outside the grid that may still split, with its known cells from low to high.
-    lists: Vec<(usize, Vec<Cell>)>,
-}
-
-/// A node that is waiting to be split.
-struct Job {
-    own: Rows,
-    /// The rows that it shares with its siblings, and its share. They are copied only when its
-    /// turn comes, since a test may have thousands of branches.
-    missing: Option<(Arc<Rows>, f64)>,
-    /// The grid's columns that may still split.
-    counted: Arc<[Slots]>,
-    is_weighted: bool,
-}
-
 /// The node whose columns are being scored.
 struct Node<'a> {
     members: &'a [Member],
     tally: &'a Tally,
     weight: f64,
-}
-
-impl Job {
-    fn cells(&self) -> usize {
-        let shared = self.missing.as_ref().map_or(0, |(rows, _)| rows.members.len());
-        (self.own.members.len() + shared) * (self.own.lists.len() + self.counted.len())
-    }
-
-    fn take_share(&mut self) {
-        let Some((missing, share)) = self.missing.take() else { return };
-        let own = &mut self.own;
-        own.members = with_share(std::mem::take(&mut own.members), &missing.members, share);
-        for ((_, cells), (_, shared)) in own.lists.iter_mut().zip(&missing.lists) {
-            *cells = merge(cells, shared.iter().copied(), |cell| cell.rank());
-        }
-        self.is_weighted = true;
-    }
 }
 
 impl Grower<'_> {
@@ -244,17 +208,12 @@ impl Grower<'_> {
                 false => self.scan_counts(&node, *column, cells, &mut scratch.sides),
             };
         let (mut candidates, counted): (Vec<_>, Vec<_>) = if is_large {
-            let groups = job
-                .counted
-                .par_chunks(job.counted.len().div_ceil(rayon::current_num_threads()).max(1));
-            let pool = &self.column_scratch;
+            let group_size = job.counted.len().div_ceil(rayon::current_num_threads()).max(1);
+            let scan = |list| self.column_scratch.with(|scratch| scan(list, scratch));
+            let count = |group| self.column_scratch.with(|scratch| count(group, scratch));
             rayon::join(
-                || lists.par_iter().map(|list| pool.with(|scratch| scan(list, scratch))).collect(),
-                || {
-                    groups
-                        .flat_map_iter(|group| pool.with(|scratch| count(group, scratch)))
-                        .collect()
-                },
+                || lists.par_iter().map(scan).collect(),
+                || job.counted.par_chunks(group_size).flat_map_iter(count).collect(),
             )
         } else {
             (lists.iter().map(|list| scan(list, own)).collect(), count(&job.counted, own))
@@ -263,8 +222,7 @@ impl Grower<'_> {
             let alive = job.counted.iter().zip(&counted).filter(|(_, scored)| scored.1);
             job.counted = alive.map(|(&slots, _)| slots).collect();
         }
-        lists
-            .retain(|(_, cells)| cells.first().map(|c| c.rank()) != cells.last().map(|c| c.rank()));
+        lists.retain(|(_, cells)| sorted::is_varied(cells));
         candidates.extend(counted.into_iter().map(|(candidate, _)| candidate));
         candidates.sort_by_key(|candidate| candidate.test.column);
         candidates
@@ -275,71 +233,5 @@ impl Grower<'_> {
     fn split_information(&self, node: &Node, known: f64, sizes: f64) -> f64 {
         let bits = self.terms.of(node.weight) - sizes - self.terms.of(node.weight - known);
         if is_nil(bits) { 0.0 } else { bits / node.weight }
-    }
-
-    /// The children that have weight, and a job for each that may split.
-    fn branch_out(
-        &self,
-        job: Job,
-        division: Division,
-        outcomes: Vec<(f64, Tally)>,
-        is_large: bool,
-        scratch: &mut Scratch,
-    ) -> (Vec<Draft>, Vec<Option<Job>>) {
-        let branches: Vec<_> = division.parts.iter().map(|part| part.branch).collect();
-        let rows = |part: route::Part| Rows { members: part.members, lists: Vec::new() };
-        let mut parts: Vec<Rows> = division.parts.into_iter().map(rows).collect();
-        let has_missing = !division.missing.members.is_empty();
-        parts.extend(has_missing.then(|| rows(division.missing)));
-        if !job.own.lists.is_empty() && outcomes.iter().any(|(_, tally)| self.may_split(tally)) {
-            self.deal_lists(job.own.lists, &mut parts, is_large, &mut scratch.parts);
-        }
-        let missing = parts.pop_if(|_| has_missing).map(Arc::new);
-        let child = |((own, branch), (share, tally)): ((Rows, _), (f64, Tally))| {
-            let job = self.may_split(&tally).then(|| Job {
-                own,
-                missing: missing.clone().filter(|_| share > 0.0).map(|rows| (rows, share)),
-                counted: job.counted.clone(),
-                is_weighted: job.is_weighted,
-            });
-            (Draft::leaf(branch, tally), job)
-        };
-        let children = parts.into_iter().zip(branches).zip(outcomes).map(child);
-        children.filter(|(child, _)| !is_nil(child.tally.weight())).unzip()
-    }
-
-    fn deal_lists(
-        &self,
-        lists: Vec<(usize, Vec<Cell>)>,
-        parts: &mut [Rows],
-        is_large: bool,
-        part_of: &mut Vec<u16>,
-    ) {
-        let sizes: Vec<usize> = parts.iter().map(|part| part.members.len()).collect();
-        part_of.resize(self.table.rows(), 0);
-        for (number, part) in parts.iter_mut().enumerate() {
-            part.members.iter().for_each(|member| part_of[member.row as usize] = number as u16);
-            part.lists.reserve_exact(lists.len());
-        }
-        let part_of = &part_of[..];
-        let dealt = map(lists, is_large, |(column, cells)| {
-            (column, deal(cells, &sizes, move |cell| part_of[cell.row()]))
-        });
-        for (column, lists) in dealt {
-            parts.iter_mut().zip(lists).for_each(|(part, cells)| part.lists.push((column, cells)));
-        }
-    }
-}
-
-/// Maps `items` in order, on several threads if the job `is_large`.
-pub(crate) fn map<T: Send, R: Send>(
-    items: Vec<T>,
-    is_large: bool,
-    job: impl Fn(T) -> R + Send + Sync,
-) -> Vec<R> {
-    if is_large {
-        items.into_par_iter().with_max_len(1).map(job).collect()
-    } else {
-        items.into_iter().map(job).collect()
     }
 }

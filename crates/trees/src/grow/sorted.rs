@@ -34,6 +34,11 @@ impl Cell {
     }
 }
 
+/// Whether a sorted list has more than one value.
+pub(super) fn is_varied(cells: &[Cell]) -> bool {
+    matches!(cells, [low, .., high] if low.rank() != high.rank())
+}
+
 /// The distinct values of a column over the whole training table.
 #[derive(Default)]
 pub(super) struct Scale {

@@ -13,7 +13,7 @@ use nominal_core::{Table, Working};
 use super::{normal_deviate, upper_limit};
 use crate::draft::Draft;
 use crate::explain::{self, figure};
-use crate::grow::map;
+use crate::parallel::map;
 use crate::route::{self, Division, Member, Part, share, with_share};
 use crate::tally::Tally;
 use crate::tolerance::{is_nil, reaches};
@@ -94,11 +94,8 @@ impl Pruner<'_> {
             while node.needs_pruning {
                 (node, members) = self.descend(node, members, &mut path, &mut asides);
             }
-            let prune = |aside: Aside| {
-                (
-                    aside.home,
-                    self.prune(aside.node, with_share(aside.own, &aside.missing, aside.share)),
-                )
+            let prune = |Aside { home, node, own, missing, share }| {
+                (home, self.prune(node, with_share(own, &missing, share)))
             };
             for ((parent, child), (pruned, rows)) in map(asides, is_large, prune) {
                 path[parent].node.children[child] = pruned;
@@ -196,7 +193,7 @@ impl Pruner<'_> {
         node.tally = tally;
     }
 
-    /// Keeps `node` or makes it a leaf, unless its heaviest child should be raised in its place.
+    /// Keeps `node` or makes it a leaf, or returns true if its heaviest child should replace it.
     fn judge(&self, node: &mut Draft, heaviest: usize, movers: &[Member], log: &mut Log) -> bool {
         let as_leaf = node.estimate;
         let as_subtree: f64 = node.children.iter().map(|child| child.estimate).sum();

@@ -50,7 +50,7 @@ impl Condition {
 /// Where a path through the tree ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Leaf {
-    /// The class that it predicts.
+    /// Its class.
     pub class: Code,
     /// The training weight that reached it. A leaf with none predicts as its parent would.
     pub weight: f64,
