@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::error::{counted, listed, quoted};
 use super::infer::{self, Aside, Content, Interpreter, Request, Rows};
-use super::read::{Cells, Format, Plan, Source, scan};
+use super::read::{Cells, Cursor, Format, Plan, RowIndex, Source, scan};
 use super::{Decimal, Error, ReadOptions, Result, write};
 use crate::column::gather;
 use crate::{Code, Column, Feature, Kind, MISSING, Notice, Resampled, Schema, Table};
@@ -14,8 +14,7 @@ use crate::{Code, Column, Feature, Kind, MISSING, Notice, Resampled, Schema, Tab
 #[derive(Debug)]
 pub struct Dataset {
     pub(super) source: Source,
-    /// Where each data row starts in the source's text.
-    pub(super) starts: Vec<usize>,
+    pub(super) index: RowIndex,
     /// The data row of each row of the table, from 0, unless every row has a class.
     kept: Option<Vec<u32>>,
     columns: Vec<FileColumn>,
@@ -87,7 +86,7 @@ impl Dataset {
 
     /// The number of data rows in the file, with a class or without.
     pub fn data_rows(&self) -> usize {
-        self.starts.len()
+        self.index.starts.len()
     }
 
     /// The file's data row, from 1, that holds `table_row`.
@@ -121,10 +120,10 @@ impl Dataset {
         let requests = infer::requests(&source, options)?;
         let plan = |(column, request): (usize, &Request)| request.plan(&source, column);
         let plans: Vec<Plan> = requests.iter().enumerate().map(plan).collect();
-        let (starts, cells) = scan(&source, &plans)?;
+        let (index, cells) = scan(&source, &plans)?;
         let mut parts = Parts { requests: &requests, cells, notices: &mut notices };
-        let (table, kept, columns) = parts.assemble(Rows::all(&source, &starts))?;
-        Ok(Dataset { source, starts, kept, columns, table, notices })
+        let (table, kept, columns) = parts.assemble(Rows::all(&source, &index))?;
+        Ok(Dataset { source, index, kept, columns, table, notices })
     }
 }
 
@@ -152,7 +151,7 @@ impl<'a> Parts<'a, '_> {
             labels.contains(&MISSING).then(|| (0..labels.len() as u32).filter(has_class).collect());
         if let Some(kept) = &kept {
             let first = labels.iter().position(|&label| label == MISSING).unwrap_or(0);
-            let (count, line) = (labels.len() - kept.len(), source.line_at(all.start(first)));
+            let (count, line) = (labels.len() - kept.len(), all.line(first));
             let rows = counted(count, "row");
             self.notices
                 .push(format!("Left {rows} without a class out of learning, from line {line}."));
@@ -231,7 +230,10 @@ impl<'a> Parts<'a, '_> {
         let (mut column, target) = (all.column(at), all.source.names[at].clone());
         let words = column.words(self.take(at));
         if let Some((id, _)) = words.present().find(|(_, text)| *text == target)
-            && all.source.is_header(all.start(words.first_row(id)))
+            && Cursor::new(all.source, all.index)
+                .cells(words.first_row(id))
+                .zip(&all.source.headings)
+                .all(|(cell, name)| all.source.cell_text(cell) == **name)
         {
             let error = column.fault(&words, id, "is in a row that repeats the header");
             return Err(error.advise("remove that row"));

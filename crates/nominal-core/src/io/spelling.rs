@@ -75,11 +75,14 @@ impl Decimal {
     }
 
     /// The shortest text that reads back as `value`, with no trailing zeros.
-    #[inline]
     pub(super) fn format(self, value: f64, buffer: &mut zmij::Buffer) -> Cow<'_, str> {
-        // Adding zero turns -0 into 0.
-        let text = buffer.format(value + 0.0);
-        let text = text.strip_suffix(".0").unwrap_or(text);
+        self.respell(buffer.format(value))
+    }
+
+    /// Brings a number from [`zmij`] to the spelling of [`Decimal::format`].
+    #[inline]
+    pub(super) fn respell(self, digits: &str) -> Cow<'_, str> {
+        let text = if digits == "-0.0" { "0" } else { digits.strip_suffix(".0").unwrap_or(digits) };
         match self {
             Decimal::Point => text.into(),
             Decimal::Comma => text.replace('.', ",").into(),

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::{counted, listed, quoted};
 use super::infer::{self, Interpreter, Rows, Topic, find_name};
-use super::read::{Cells, Plan, Source, scan};
+use super::read::{Cells, Plan, RowIndex, Source, scan};
 use super::spelling::{Categories, Found};
 use super::{Decimal, Error, ReadOptions, Result, write};
 use crate::{Column, Feature, Kind, MISSING, Notice, Schema, Scores};
@@ -16,7 +16,7 @@ use crate::{Column, Feature, Kind, MISSING, Notice, Schema, Scores};
 #[derive(Debug)]
 pub struct Unlabelled {
     pub(super) source: Source,
-    pub(super) starts: Vec<usize>,
+    pub(super) index: RowIndex,
     pub(super) schema: Schema,
     /// For each feature, its position in the file and its decimal mark.
     pub(super) places: Vec<(usize, Decimal)>,
@@ -56,8 +56,8 @@ impl Unlabelled {
         for (feature, &at) in schema.features.iter().zip(&positions) {
             plans[at] = if feature.is_numeric() { Plan::Numbers } else { Plan::Words };
         }
-        let (starts, mut cells) = scan(&source, &plans)?;
-        let rows = Rows::all(&source, &starts);
+        let (index, mut cells) = scan(&source, &plans)?;
+        let rows = Rows::all(&source, &index);
         let take =
             |&at: &usize| (rows.column(at), std::mem::replace(&mut cells[at], Cells::Skipped));
         let work: Vec<_> = positions.iter().map(take).collect();
@@ -75,7 +75,7 @@ impl Unlabelled {
         }
         infer::summarise(remarks, &mut notices);
         let added = added_names(&source.names, &schema.classes, &mut notices);
-        Ok(Unlabelled { source, starts, schema: schema.clone(), places, added, columns, notices })
+        Ok(Unlabelled { source, index, schema: schema.clone(), places, added, columns, notices })
     }
 }
 

@@ -10,7 +10,7 @@ use std::fmt;
 pub(super) use roles::{ORIGIN, Request, SOURCE_ROW, Wish, find_name, requests};
 
 use super::error::{argument, quoted};
-use super::read::{Cells, Declared, Source, Words};
+use super::read::{Cells, Declared, RowIndex, Source, Words};
 use super::spelling::{is_digits, is_not_available, is_number};
 use super::{Decimal, Error, Result};
 use crate::column::gather;
@@ -78,8 +78,7 @@ pub(super) fn summarise(mut remarks: Vec<(Topic, Notice)>, notices: &mut Vec<Not
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
     pub(super) source: &'a Source,
-    /// Where each of the file's rows starts.
-    pub(super) starts: &'a [usize],
+    pub(super) index: &'a RowIndex,
     /// The rows that have a class, unless all do.
     pub(super) kept: Option<&'a [u32]>,
     /// How many of those are not marked as synthetic.
@@ -87,8 +86,8 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn all(source: &'a Source, starts: &'a [usize]) -> Rows<'a> {
-        Rows { source, starts, kept: None, real: starts.len() }
+    pub(super) fn all(source: &'a Source, index: &'a RowIndex) -> Rows<'a> {
+        Rows { source, index, kept: None, real: index.starts.len() }
     }
 
     pub(super) fn column(self, index: usize) -> Interpreter<'a> {
@@ -96,8 +95,9 @@ impl<'a> Rows<'a> {
         Interpreter { rows: self, index, name, missing: None, remarks: Vec::new() }
     }
 
-    pub(super) fn start(&self, row: usize) -> usize {
-        self.starts[self.kept.map_or(row, |kept| kept[row] as usize)]
+    /// The line of the file on which `row` starts.
+    pub(super) fn line(&self, row: usize) -> usize {
+        self.source.line_at(self.index.starts[self.kept.map_or(row, |kept| kept[row] as usize)])
     }
 }
 
@@ -120,7 +120,7 @@ impl<'a> Interpreter<'a> {
 
     /// An error at the first cell that has the text `id`.
     pub(super) fn fault(&self, words: &Words, id: usize, cause: &str) -> Error {
-        let line = self.rows.source.line_at(self.rows.start(words.first_row(id)));
+        let line = self.rows.line(words.first_row(id));
         let cause = format!("{} {cause}", quoted(&words.texts[id]));
         Error::data(cause).at_line(line).in_column(self.name)
     }

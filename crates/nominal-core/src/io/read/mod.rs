@@ -2,6 +2,7 @@
 
 mod arff;
 mod bytes;
+mod index;
 mod layout;
 mod scan;
 mod source;
@@ -11,6 +12,7 @@ mod words;
 mod workbook;
 
 pub(super) use arff::Declared;
+pub(super) use index::{Cursor, RowIndex};
 pub(super) use scan::{Cells, Plan, scan};
 pub use source::Format;
 pub(super) use source::Source;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::split::{Fault, FaultKind, Splitter, line_ends, next_line};
 use super::words::{Chunked, Dictionary};
-use super::{Format, Source};
+use super::{Format, RowIndex, Source};
 use crate::io::spelling::is_digits;
 use crate::io::{Error, Result};
 use crate::limits;
@@ -36,14 +36,14 @@ pub(in crate::io) enum Cells<'a> {
     Words(Chunked<'a>),
 }
 
-/// Returns where each row starts in the text, and each column's cells.
+/// Returns where the rows lie, and each column's cells.
 pub(in crate::io) fn scan<'a>(
     source: &'a Source,
     plans: &[Plan],
-) -> Result<(Vec<usize>, Vec<Cells<'a>>)> {
+) -> Result<(RowIndex, Vec<Cells<'a>>)> {
     let chunks = divide(source)?;
-    let (starts, mut columns) = pass(source, &chunks, plans)?;
-    if starts.is_empty() {
+    let (index, mut columns) = pass(source, &chunks, plans)?;
+    if index.starts.is_empty() {
         return Err(Error::data("the file has a header but no rows"));
     }
     let again = |(plan, cells): (&Plan, &Cells)| match (plan, cells) {
@@ -55,7 +55,7 @@ pub(in crate::io) fn scan<'a>(
         let read = columns.iter_mut().zip(pass(source, &chunks, &plans)?.1);
         read.filter(|(_, new)| matches!(new, Cells::Words(_))).for_each(|(old, new)| *old = new);
     }
-    Ok((starts, columns))
+    Ok((index, columns))
 }
 
 /// The bytes in which a chunk's rows start, and the most rows that it can have.
@@ -81,15 +81,16 @@ fn divide(source: &Source) -> Result<Vec<Chunk>> {
         let (mut splitter, mut bounds, mut rows) = (source.splitter(source.body), Vec::new(), 0);
         while !splitter.is_done() {
             bounds.clear();
-            let is_row = cut_row(source, &mut splitter, &mut bounds);
-            rows += usize::from(is_row.map_err(|fault| source.explain(fault))?);
+            cut_row(source, &mut splitter, &mut bounds).map_err(|fault| source.explain(fault))?;
+            rows += usize::from(!bounds.is_empty());
         }
         crate::Error::check_limit(rows, limits::ROWS, "rows")?;
     }
     Ok(chunks)
 }
 
-/// Appends the bounds of a row of the table's width. For a blank row it returns false instead.
+/// Appends the bounds of a row, unless it is blank. Returns false if it dropped anything: that row,
+/// or empty cells past the table's width.
 #[inline]
 fn cut_row(
     source: &Source,
@@ -100,8 +101,8 @@ fn cut_row(
     splitter.cut(bounds)?;
     let (row, found) = (&bounds[first..], bounds.len() - first - 1);
     let are_empty = |bounds| splitter.cells(bounds).all(|cell| source.cell_text(cell).is_empty());
-    let may_be_blank =
-        !source.text()[offset].is_ascii_alphanumeric() && source.format != Format::Arff;
+    let may_be_blank = !matches!(source.text()[offset], b'-' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z')
+        && source.format != Format::Arff;
     if may_be_blank && are_empty(row) {
         bounds.truncate(first);
         return Ok(false);
@@ -110,7 +111,7 @@ fn cut_row(
         return Err(Fault { offset, kind: FaultKind::Width { found, expected } });
     }
     bounds.truncate(first + expected + 1);
-    Ok(true)
+    Ok(found == expected)
 }
 
 /// Reads every chunk straight into its part of each column.
@@ -118,7 +119,7 @@ fn pass<'a>(
     source: &'a Source,
     chunks: &[Chunk],
     plans: &[Plan],
-) -> Result<(Vec<usize>, Vec<Cells<'a>>)> {
+) -> Result<(RowIndex, Vec<Cells<'a>>)> {
     let room = chunks.iter().map(|chunk| chunk.room).sum();
     let mut starts = vec![0; room];
     let empty = |plan: &Plan| match plan {
@@ -172,7 +173,7 @@ fn pass<'a>(
             }
         }
     }
-    Ok((starts, columns))
+    Ok((RowIndex { starts, is_tidy: outcomes.iter().all(|outcome| outcome.is_tidy) }, columns))
 }
 
 fn parts<'b, T>(mut rest: &'b mut [T], chunks: &[Chunk]) -> impl Iterator<Item = &'b mut [T]> {
@@ -207,6 +208,7 @@ struct Outcome<'a> {
     rows: usize,
     /// Where the next chunk's first row starts.
     end: usize,
+    is_tidy: bool,
     columns: Vec<Seen<'a>>,
 }
 
@@ -223,10 +225,11 @@ impl Job<'_> {
         let (text, stride) = (source.text(), source.width() + 1);
         let mut columns: Vec<Seen> = self.sinks.iter().map(|_| Seen::default()).collect();
         let (mut splitter, mut bounds, mut rows) = (source.splitter(bytes.start), Vec::new(), 0);
+        let mut is_tidy = true;
         while splitter.position < bytes.end {
             bounds.clear();
             while splitter.position < bytes.end && bounds.len() < BATCH_CELLS.max(16 * stride) {
-                cut_row(source, &mut splitter, &mut bounds)?;
+                is_tidy &= cut_row(source, &mut splitter, &mut bounds)?;
             }
             let batch = || bounds.chunks_exact(stride);
             self.starts[rows..].iter_mut().zip(batch()).for_each(|(start, row)| *start = row[0]);
@@ -250,7 +253,7 @@ impl Job<'_> {
             }
             rows += batch().len();
         }
-        Ok(Outcome { rows, end: splitter.position, columns })
+        Ok(Outcome { rows, end: splitter.position, is_tidy, columns })
     }
 }
 

@@ -214,30 +214,6 @@ impl Source {
         Splitter::new(&self.text, self.separator, position)
     }
 
-    /// Cuts a row that has been scanned, and returns its text from the first cell to the last.
-    pub(in crate::io) fn recut<'a>(
-        &'a self,
-        splitter: &mut Splitter<'a>,
-        start: usize,
-        bounds: &mut Vec<usize>,
-    ) -> &'a [u8] {
-        bounds.clear();
-        splitter.position = start;
-        splitter.cut(bounds).expect("the scan cut this row before");
-        bounds.truncate(self.width() + 1);
-        &self.text[start..bounds[self.width()] - 1]
-    }
-
-    /// Whether the row at `start` spells the header again.
-    pub(in crate::io) fn is_header(&self, start: usize) -> bool {
-        let (mut splitter, mut bounds) = (self.splitter(start), Vec::new());
-        self.recut(&mut splitter, start, &mut bounds);
-        splitter
-            .cells(&bounds)
-            .zip(&self.headings)
-            .all(|(cell, name)| self.cell_text(cell) == **name)
-    }
-
     /// The line of the file that holds `offset` of the text.
     pub(in crate::io) fn line_at(&self, offset: usize) -> usize {
         match self.lines.partition_point(|&(start, _)| start <= offset) {

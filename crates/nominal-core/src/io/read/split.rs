@@ -74,11 +74,10 @@ impl<'a> Splitter<'a> {
         loop {
             let (separators, stops) = marks(text, at, self.separator);
             let mut before_stop = separators & (stops ^ stops.wrapping_sub(1));
-            bounds.extend((0..before_stop.count_ones()).map(|_| {
-                let next = at + before_stop.trailing_zeros() as usize + 1;
-                before_stop &= before_stop.wrapping_sub(1);
-                next
-            }));
+            while before_stop != 0 {
+                bounds.push(at + before_stop.trailing_zeros() as usize + 1);
+                before_stop &= before_stop - 1;
+            }
             if bounds.len() - first > limits::COLUMNS {
                 return Err(Fault { offset: start, kind: FaultKind::TooManyCells });
             }
@@ -111,6 +110,12 @@ impl<'a> Splitter<'a> {
     }
 
     fn end_of_quoted(&mut self, start: usize) -> Result<usize, Fault> {
+        // Most quoted cells end at the very next quote.
+        let next = next_quote(self.text, start + 1).map(|at| at + 1);
+        let ends_cell = |byte: &u8| [self.separator, b'\n', b'\r'].contains(byte);
+        if let Some(end) = next.filter(|&end| self.text.get(end).is_some_and(ends_cell)) {
+            return Ok(end);
+        }
         let (reader, scratch) = &mut **self.quoted.get_or_insert_with(|| {
             Box::new((csv_core::ReaderBuilder::new().delimiter(self.separator).build(), [0; 256]))
         });
@@ -147,6 +152,15 @@ fn marks(text: &[u8], at: usize, separator: u8) -> (u32, u32) {
     }));
     let is = |byte| block.simd_eq(u8x32::splat(byte));
     (is(separator).to_bitmask(), (is(b'\n') | is(b'\r') | is(b'"')).to_bitmask())
+}
+
+/// Cells are short, so one block is tried before a search is set up.
+#[inline]
+fn next_quote(text: &[u8], at: usize) -> Option<usize> {
+    match marks(text, at, b'"').0 {
+        0 => memchr::memchr(b'"', &text[at..]).map(|found| at + found),
+        quotes => Some(at + quotes.trailing_zeros() as usize),
+    }
 }
 
 fn after_line_end(text: &[u8], end: usize) -> usize {

@@ -21,17 +21,22 @@ impl<'a> Dictionary<'a> {
     #[inline]
     pub(super) fn code(&mut self, text: &'a [u8], span: Range<usize>) -> u16 {
         let cell = &text[span.clone()];
-        let add = || {
-            self.cells.push(cell);
-            (self.cells.len() - 1) as u16
+        let packed = text[span.start..].first_chunk().filter(|_| cell.len() < 8).map(|&bytes| {
+            u64::from_le_bytes(bytes) & ((1 << (8 * cell.len())) - 1) | (cell.len() as u64) << 56
+        });
+        let known = packed.map_or_else(|| self.long.get(cell), |packed| self.short.get(&packed));
+        known.copied().unwrap_or_else(|| self.add(cell, packed))
+    }
+
+    #[cold]
+    fn add(&mut self, cell: &'a [u8], packed: Option<u64>) -> u16 {
+        let code = self.cells.len() as u16;
+        self.cells.push(cell);
+        match packed {
+            Some(packed) => self.short.insert(packed, code),
+            None => self.long.insert(cell, code),
         };
-        match text[span.start..].first_chunk() {
-            Some(&bytes) if cell.len() < 8 => {
-                let kept = u64::from_le_bytes(bytes) & ((1 << (8 * cell.len())) - 1);
-                *self.short.entry(kept | (cell.len() as u64) << 56).or_insert_with(add)
-            }
-            _ => *self.long.entry(cell).or_insert_with(add),
-        }
+        code
     }
 }
 

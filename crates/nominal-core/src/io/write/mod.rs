@@ -5,14 +5,18 @@
 
 mod arff;
 mod file;
+mod maker;
 mod output;
-mod rows;
+mod predictions;
+mod resampled;
+mod table;
 #[cfg(feature = "xlsx")]
 mod workbook;
 
 pub use file::{check_output, write_file};
-pub use rows::write_table;
-pub(super) use rows::{predictions, resampled};
+pub(super) use predictions::predictions;
+pub(super) use resampled::resampled;
+pub use table::write_table;
 
 use super::Decimal;
 
@@ -41,15 +45,21 @@ impl Quoter {
         out.push(self.0.get_delimiter());
     }
 
-    /// Appends a number and a separator.
+    /// Appends text that is spelled for this separator already, and a separator.
     #[inline]
-    fn push_number(&self, out: &mut Vec<u8>, value: f64, decimal: Decimal) {
-        let mut buffer = zmij::Buffer::new();
-        let (text, separator) = (decimal.format(value, &mut buffer), self.0.get_delimiter());
+    fn push_verbatim(&self, out: &mut Vec<u8>, text: &[u8]) {
+        out.extend_from_slice(text);
+        out.push(self.0.get_delimiter());
+    }
+
+    /// Appends a number from [`zmij`] and a separator.
+    #[inline]
+    fn push_number(&self, out: &mut Vec<u8>, digits: &str, decimal: Decimal) {
+        let text = decimal.respell(digits);
         // Looking through every number for a separator that cannot be there takes a while.
-        if decimal == Decimal::Point && matches!(separator, b',' | b';' | b'\t' | b'|') {
-            out.extend_from_slice(text.as_bytes());
-            out.push(separator);
+        if decimal == Decimal::Point && matches!(self.0.get_delimiter(), b',' | b';' | b'\t' | b'|')
+        {
+            self.push_verbatim(out, text.as_bytes());
         } else {
             self.push_cell(out, &text);
         }

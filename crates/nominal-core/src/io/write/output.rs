@@ -8,9 +8,10 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::{Quoter, arff, write_file};
-use crate::io::read::{Splitter, cell_text};
+use crate::io::read::{Declared, Source, Splitter, cell_text};
 use crate::io::spelling::Spelling;
 use crate::io::{Decimal, Result};
+use crate::{Feature, Kind};
 
 /// One column of the output.
 pub(super) struct Field<'a> {
@@ -18,6 +19,22 @@ pub(super) struct Field<'a> {
     pub(super) heading: &'a str,
     pub(super) name: &'a str,
     pub(super) kind: FieldKind<'a>,
+}
+
+impl<'a> Field<'a> {
+    /// The source's columns. One whose kind is not given keeps the type that ARFF declared for it.
+    pub(super) fn all_of(source: &'a Source, kinds: Vec<Option<FieldKind<'a>>>) -> Vec<Field<'a>> {
+        let field = |(column, kind): (usize, Option<_>)| {
+            let kind = kind.unwrap_or(match source.declared(column) {
+                Some(Declared::Numeric) => FieldKind::Number(Decimal::Point),
+                Some(Declared::Nominal(categories)) => FieldKind::Category(categories),
+                Some(Declared::Date(pattern)) => FieldKind::Date(pattern),
+                Some(Declared::Text) | None => FieldKind::Carried,
+            });
+            Field { heading: &source.headings[column], name: &source.names[column], kind }
+        };
+        kinds.into_iter().enumerate().map(field).collect()
+    }
 }
 
 /// A column's type, for the formats that have types.
@@ -31,6 +48,20 @@ pub(super) enum FieldKind<'a> {
     Carried,
 }
 
+impl FieldKind<'_> {
+    pub(super) fn of(feature: &Feature, decimal: Decimal) -> FieldKind<'_> {
+        match &feature.kind {
+            Kind::Nominal(categories) => FieldKind::Category(categories),
+            Kind::Numeric => FieldKind::Number(decimal),
+        }
+    }
+}
+
+/// The values of `_origin`, for a real row and a synthetic one.
+pub(super) fn origin_marks() -> [String; 2] {
+    ["real".to_owned(), "synthetic".to_owned()]
+}
+
 /// How the rendered rows are spelled.
 #[derive(Clone, Copy)]
 pub(super) struct Dialect<'a> {
@@ -40,6 +71,18 @@ pub(super) struct Dialect<'a> {
     pub(super) spelling: &'a Spelling,
     pub(super) keeps_spaces: bool,
     pub(super) byte_order_mark: bool,
+}
+
+impl Dialect<'_> {
+    pub(super) fn of(source: &Source) -> Dialect<'_> {
+        Dialect {
+            separator: source.separator,
+            csv_separator: if source.is_named_tsv { b',' } else { source.separator },
+            spelling: &source.spelling,
+            keeps_spaces: source.keeps_spaces(),
+            byte_order_mark: source.needs_byte_order_mark(),
+        }
+    }
 }
 
 /// A table that is ready to be written.
@@ -118,10 +161,12 @@ impl Output<'_> {
         for blocks in self.blocks().chunks(wave).chain([&[][..]]) {
             let mut rendered = Ok(());
             rayon::in_place_scope(|scope| {
-                let work = next.par_iter_mut().zip(blocks);
-                scope.spawn(|_| {
-                    rendered = work.try_for_each(|(text, rows)| render(rows.clone(), text))
+                let work = next.par_iter_mut().zip(blocks).map(|(slot, rows)| {
+                    // The slots share cache lines, which the threads would fight over at every cell.
+                    let mut text = std::mem::take(slot);
+                    render(rows.clone(), &mut text).map(|()| *slot = text)
                 });
+                scope.spawn(|_| rendered = work.collect());
                 ready.iter_mut().try_for_each(|text| sink.write_all(text).map(|()| text.clear()))
             })?;
             rendered?;
