@@ -44,6 +44,8 @@ impl Model for Tree {
         }
         let blocks = scores.par_chunks_mut(BLOCK * classes).with_min_len(PARALLEL_BLOCKS);
         blocks.enumerate().for_each(|(block, scores)| {
+            // Reading fresh memory before writing it would cost two page faults instead of one.
+            scores.fill(0.0);
             let first = block * BLOCK;
             let stops = self.stops(columns, first, scores.len() / classes);
             let mut stack = Vec::new();
