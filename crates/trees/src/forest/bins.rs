@@ -1,12 +1,14 @@
 //! Turns cells into small whole numbers. Bin 0 always holds the missing cells.
 
-use nominal_core::{Code, Table};
+use nominal_core::{Code, Feature, Table};
 
 /// The most cuts in a numeric column, so that its bins fit in a byte.
 pub(super) const MAX_CUTS: usize = 254;
 
-/// The most categories whose subsets fit in one `u32`, beside the missing cells.
-pub(super) const MAX_NARROW_CATEGORIES: usize = 31;
+/// Whether a column has more bins than the 32 whose subsets fit in one `u32`.
+pub(super) fn is_wide(feature: &Feature) -> bool {
+    feature.categories().len() >= 32
+}
 
 #[inline]
 pub(super) fn of_number(value: f64, cuts: &[f64]) -> u8 {

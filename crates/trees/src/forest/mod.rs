@@ -19,9 +19,11 @@ mod histogram;
 mod model;
 mod node;
 mod saved;
+mod search;
+mod subset;
 mod training;
 mod tree;
-mod wide;
+mod wide_column;
 
 use nominal_core::{Error, Fitted, Learner, Result, Seed, Table};
 use rayon::prelude::*;

@@ -9,10 +9,7 @@ use serde::Deserialize;
 
 use super::bins;
 use super::saved::SavedForest;
-use super::tree::Tree;
-
-/// Rows that descend a tree together.
-const LANES: usize = 8;
+use super::tree::{LANES, Mark, Tree, marks};
 
 /// A random forest. A row's score for a class is that class's share of its leaf, averaged over
 /// the trees. A forest is checked in full when it is deserialised.
@@ -42,33 +39,42 @@ impl Forest {
         &self.importance
     }
 
-    /// The bins of `rows`, one row after another, padded to a whole number of lanes.
-    fn bin_rows(&self, columns: &[Column], rows: Range<usize>) -> Vec<u16> {
+    /// The marks of `rows`, by group of lanes and then by column.
+    fn mark_rows(&self, columns: &[Column], rows: Range<usize>) -> Vec<[Mark; LANES]> {
         let width = self.cuts.len();
-        let mut binned = vec![0; rows.len().next_multiple_of(LANES) * width];
-        for (index, (column, cuts)) in columns.iter().zip(&self.cuts).enumerate() {
-            let places = binned[index..].iter_mut().step_by(width);
+        let mut marked = vec![[0; LANES]; rows.len().div_ceil(LANES) * width];
+        for (index, (column, feature)) in columns.iter().zip(&self.schema.features).enumerate() {
+            let places = marked[index..].iter_mut().step_by(width).flatten();
             match column {
-                Column::Numeric(values) => places
-                    .zip(&values[rows.clone()])
-                    .for_each(|(bin, &value)| *bin = bins::of_number(value, cuts).into()),
-                Column::Nominal(codes) => places
-                    .zip(&codes[rows.clone()])
-                    .for_each(|(bin, &code)| *bin = bins::of_category(code)),
+                Column::Numeric(values) => {
+                    for (place, &value) in places.zip(&values[rows.clone()]) {
+                        *place =
+                            marks(false)[usize::from(bins::of_number(value, &self.cuts[index]))];
+                    }
+                }
+                Column::Nominal(codes) => {
+                    let is_wide = bins::is_wide(feature);
+                    for (place, &code) in places.zip(&codes[rows.clone()]) {
+                        let bin = bins::of_category(code);
+                        *place = if is_wide { bin.into() } else { marks(true)[usize::from(bin)] };
+                    }
+                }
             }
         }
-        binned
+        marked
     }
 
     /// Takes the trees one at a time, so that each stays in the cache for the whole block.
-    fn score_block(&self, binned: &[u16], scores: &mut [f64]) {
+    fn score_block(&self, marked: &[[Mark; LANES]], scores: &mut [f64]) {
         let (width, classes) = (self.cuts.len(), self.schema.classes.len());
         for tree in &self.trees {
-            let groups = binned.chunks_exact(LANES * width).zip(scores.chunks_mut(LANES * classes));
+            let groups = marked.chunks_exact(width).zip(scores.chunks_mut(LANES * classes));
             for (rows, scores) in groups {
-                let rows: [_; LANES] = std::array::from_fn(|lane| &rows[lane * width..][..width]);
-                for (outcome, scores) in
-                    tree.outcomes(rows).into_iter().zip(scores.chunks_mut(classes))
+                for (outcome, scores) in tree
+                    .outcomes(rows)
+                    .map(|outcome| outcome as usize)
+                    .into_iter()
+                    .zip(scores.chunks_mut(classes))
                 {
                     if let Some(score) = scores.get_mut(outcome) {
                         *score += 1.0;
@@ -93,12 +99,12 @@ impl Model for Forest {
 
     fn score_columns(&self, columns: &[Column]) -> Scores {
         let (rows, classes) = (columns[0].rows(), self.schema.classes.len());
-        let largest = ((1 << 18) / columns.len()).max(128);
+        let largest = ((1 << 17) / columns.len()).max(128);
         let block = (rows / (4 * rayon::current_num_threads())).clamp(128, largest);
         let mut scores = vec![0.0; rows * classes];
         scores.par_chunks_mut(block * classes).enumerate().for_each(|(index, scores)| {
             let rows = index * block..index * block + scores.len() / classes;
-            self.score_block(&self.bin_rows(columns, rows), scores);
+            self.score_block(&self.mark_rows(columns, rows), scores);
         });
         Scores::new(classes, scores)
     }

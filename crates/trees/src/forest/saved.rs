@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Forest;
-use super::bins::{MAX_CUTS, MAX_NARROW_CATEGORIES};
-use super::tree::{LEAF, Test, Tree};
+use super::bins::{MAX_CUTS, is_wide};
+use super::tree::{LEAF, Test, Tree, marks};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedForest {
@@ -80,12 +80,14 @@ impl SavedTree {
                 saved.nodes.push(-1 - (link - LEAF) as i32);
                 continue;
             };
-            let Test { subset, column, cut, is_wide } = split.test;
+            let Test { mask, column, cut, is_wide } = split.test;
             saved.nodes.push(column.into());
             if schema.features[usize::from(column)].is_numeric() {
-                saved.tests.push(2 * u32::from(cut) + subset);
+                saved
+                    .tests
+                    .push(2 * u32::from(cut) + u32::from(split.test.goes_right(marks(false)[0])));
             } else if !is_wide {
-                saved.tests.push(subset);
+                saved.tests.push(mask);
             }
             pending.extend([split.children[1], split.children[0]]);
         }
@@ -117,7 +119,7 @@ impl SavedTree {
             }
             let feature = schema.features.get(node as usize);
             let feature = feature.ok_or_else(|| damaged("has a split that names no column"))?;
-            let test = if feature.categories().len() > MAX_NARROW_CATEGORIES {
+            let test = if is_wide(feature) {
                 let set = sets.next().filter(|set| is_set_of(feature, set));
                 set.map(|set| Test::wide(node as u16, tree.sets.push(set)))
             } else {

@@ -3,7 +3,7 @@
 use nominal_core::{Code, Column, Feature, Table};
 use rayon::prelude::*;
 
-use super::bins::{self, MAX_NARROW_CATEGORIES};
+use super::bins;
 use super::bootstrap::Bootstrap;
 
 /// Names a [`Training`] in its table's cache.
@@ -24,8 +24,8 @@ pub(super) struct Training {
 pub(super) enum Binned {
     /// A numeric column, and the number of its bins.
     Ordered(Vec<u8>, usize),
-    /// A nominal column with few categories.
-    Narrow(Vec<u8>),
+    /// A nominal column with few categories, and the number of its bins.
+    Narrow(Vec<u8>, usize),
     /// A nominal column with many categories, and the number of its bins.
     Wide(Vec<u16>, usize),
 }
@@ -40,7 +40,7 @@ impl Training {
             .unzip();
         let (rows, weights) = distinct_rows(&columns, table);
         columns.par_iter_mut().with_min_len(columns_per_job).for_each(|column| match column {
-            Binned::Ordered(bins, _) | Binned::Narrow(bins) => *bins = select(bins, &rows),
+            Binned::Ordered(bins, _) | Binned::Narrow(bins, _) => *bins = select(bins, &rows),
             Binned::Wide(bins, _) => *bins = select(bins, &rows),
         });
         let labels = select(table.labels(), &rows);
@@ -59,11 +59,11 @@ impl Binned {
             }
             Column::Nominal(codes) => {
                 let bins = codes.iter().map(|&code| bins::of_category(code));
-                let categories = feature.categories().len();
-                let binned = if categories <= MAX_NARROW_CATEGORIES {
-                    Binned::Narrow(bins.map(|bin| bin as u8).collect())
+                let count = feature.categories().len() + 1;
+                let binned = if bins::is_wide(feature) {
+                    Binned::Wide(bins.collect(), count)
                 } else {
-                    Binned::Wide(bins.collect(), categories + 1)
+                    Binned::Narrow(bins.map(|bin| bin as u8).collect(), count)
                 };
                 (binned, Vec::new())
             }
@@ -73,7 +73,7 @@ impl Binned {
     #[inline]
     fn bin(&self, row: usize) -> u16 {
         match self {
-            Binned::Ordered(bins, _) | Binned::Narrow(bins) => bins[row].into(),
+            Binned::Ordered(bins, _) | Binned::Narrow(bins, _) => bins[row].into(),
             Binned::Wide(bins, _) => bins[row],
         }
     }

@@ -2,6 +2,9 @@
 
 use nominal_core::Code;
 
+/// Rows that descend a tree together.
+pub(super) const LANES: usize = 8;
+
 /// A tree's splits are in preorder, and its leaves exist only as links.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Tree {
@@ -26,38 +29,61 @@ pub(super) struct Split {
     pub test: Test,
 }
 
-/// Which bins of a column go right. Numeric and narrow columns share one form, so that following
-/// a tree takes no branch on the column's type.
+/// Which cells of a column go right: those whose [`Mark`], under a mask, is above a cut. Numeric
+/// and narrow columns share this form, so following a tree takes no branch on a column's type.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Test {
-    /// A bit for each bin that goes right, or for a wide column an index into [`Tree::sets`].
-    pub subset: u32,
+    /// For a wide column, an index into [`Tree::sets`] instead.
+    pub mask: u32,
     pub column: u16,
-    /// Bins above this one go right too.
     pub cut: u8,
     pub is_wide: bool,
 }
 
+/// A bin as a [`Test`] reads it. That of a wide column is the bin itself.
+pub(super) type Mark = u32;
+
+const MISSING_NUMBER: Mark = 1 << 8;
+
+/// The mark of each bin of a numeric column, then of a narrow one.
+static MARKS: [[Mark; 256]; 2] = {
+    let (mut marks, mut bin) = ([[0; 256]; 2], 0);
+    while bin < 256 {
+        marks[0][bin] = if bin == 0 { MISSING_NUMBER } else { bin as Mark };
+        marks[1][bin] = 1 << (bin % 32);
+        bin += 1;
+    }
+    marks
+};
+
+#[inline(always)]
+pub(super) fn marks(is_nominal: bool) -> &'static [Mark; 256] {
+    &MARKS[usize::from(is_nominal)]
+}
+
 impl Test {
+    /// Bins above `cut` go right.
     #[inline(always)]
     pub(super) fn ordered(column: u16, cut: u8, missing_goes_right: bool) -> Test {
-        Test { subset: missing_goes_right.into(), column, cut, is_wide: false }
+        let mask = 0xff | (MISSING_NUMBER * u32::from(missing_goes_right));
+        Test { mask, column, cut, is_wide: false }
     }
 
+    /// The bins whose bits are set in `subset` go right.
     #[inline(always)]
     pub(super) fn narrow(column: u16, subset: u32) -> Test {
-        Test { subset, column, cut: u8::MAX, is_wide: false }
+        Test { mask: subset, column, cut: 0, is_wide: false }
     }
 
     #[inline(always)]
     pub(super) fn wide(column: u16, set: u32) -> Test {
-        Test { subset: set, column, cut: u8::MAX, is_wide: true }
+        Test { mask: set, column, cut: 0, is_wide: true }
     }
 
     /// The test of a column that is not wide.
     #[inline(always)]
-    pub(super) fn goes_right(self, bin: u8) -> bool {
-        (bin > self.cut) | (self.subset >> bin.min(31) & 1 == 1)
+    pub(super) fn goes_right(self, mark: Mark) -> bool {
+        mark & self.mask > self.cut.into()
     }
 }
 
@@ -113,24 +139,40 @@ impl Tree {
         [Some(2 * index), Some(2 * index + 1)]
     }
 
-    /// The outcome of each row of bins. The rows descend in step, so their waits for memory overlap.
+    /// The outcomes of a group of rows, given each column's marks. The rows descend in step, so
+    /// their waits for memory overlap.
     #[inline(always)]
-    pub(super) fn outcomes<const N: usize>(&self, rows: [&[u16]; N]) -> [usize; N] {
-        let mut links = [self.root; N];
-        while links.iter().fold(LEAF, |all, link| all & link) == 0 {
-            for (link, row) in links.iter_mut().zip(rows) {
-                let Split { children, test } =
-                    &self.splits[(*link as usize).min(self.splits.len() - 1)];
-                let bin = row[usize::from(test.column)];
-                let goes_right = if test.is_wide {
-                    self.sets.get(test.subset as usize).binary_search(&bin).is_ok()
-                } else {
-                    test.goes_right(bin as u8)
-                };
-                let child = children[usize::from(goes_right)];
-                *link = std::hint::select_unpredictable(*link < LEAF, child, *link);
+    pub(super) fn outcomes(&self, columns: &[[Mark; LANES]]) -> [Link; LANES] {
+        if self.sets.ends.is_empty() {
+            return self.descend(columns, |test, mark| test.goes_right(mark));
+        }
+        self.descend(columns, |test, mark| match test.is_wide {
+            true => self.sets.get(test.mask as usize).binary_search(&(mark as u16)).is_ok(),
+            false => test.goes_right(mark),
+        })
+    }
+
+    #[inline(always)]
+    fn descend(
+        &self,
+        columns: &[[Mark; LANES]],
+        goes_right: impl Fn(Test, Mark) -> bool,
+    ) -> [Link; LANES] {
+        let mut links = [self.root; LANES];
+        if let Some(last) = self.splits.len().checked_sub(1) {
+            let mut all = 0;
+            while all < LEAF {
+                all = LEAF;
+                for (lane, link) in links.iter_mut().enumerate() {
+                    // A row that has reached its leaf tries the last split, and stays where it is.
+                    let Split { children, test } = &self.splits[last.min(*link as usize)];
+                    let mark = columns[usize::from(test.column)][lane];
+                    let child = children[usize::from(goes_right(*test, mark))];
+                    *link = std::hint::select_unpredictable(*link < LEAF, child, *link);
+                    all &= *link;
+                }
             }
         }
-        links.map(|link| (link - LEAF) as usize)
+        links.map(|link| link - LEAF)
     }
 }

@@ -24,7 +24,7 @@ impl WideSearch {
         column: &[u16],
         bins: usize,
         teams: u32,
-    ) -> Option<f64> {
+    ) -> Option<f32> {
         self.counts.resize(self.counts.len().max(bins), [0; 2]);
         self.is_chosen.resize(self.counts.len(), false);
         // The first two classes are on different teams, so neither team is empty.
@@ -32,14 +32,14 @@ impl WideSearch {
         let mut totals = [0; 2];
         self.keys.clear();
         for sample in node.samples {
-            let bin = column[sample.row as usize];
+            let bin = column[sample.row()];
             let counts = &mut self.counts[usize::from(bin)];
             if *counts == [0; 2] {
                 self.keys.push(bin.into());
             }
-            let team = (teams >> (usize::from(sample.slot) % W) & 1) as usize;
-            counts[team] += i32::from(sample.count);
-            totals[team] += i32::from(sample.count);
+            let team = (teams >> (sample.slot() % W) & 1) as usize;
+            counts[team] += sample.count();
+            totals[team] += sample.count();
         }
         let two_teams = Node { samples: &[], size: node.size, totals: totals.map(f64::from) };
         self.choose(&two_teams);
@@ -50,12 +50,12 @@ impl WideSearch {
         self.subset.iter().for_each(|&bin| self.is_chosen[usize::from(bin)] = true);
         let mut part = [0; W];
         for sample in node.samples {
-            let is_chosen = self.is_chosen[usize::from(column[sample.row as usize])];
-            part[usize::from(sample.slot) % W] += i32::from(sample.count) * i32::from(is_chosen);
+            let is_chosen = self.is_chosen[usize::from(column[sample.row()])];
+            part[sample.slot() % W] += sample.count() * i32::from(is_chosen);
         }
         self.subset.iter().for_each(|&bin| self.is_chosen[usize::from(bin)] = false);
         let chance = (self.keys.len() - 2) as f64 / (node.samples.len() - 1) as f64;
-        Some(node.gain(&part, size(&part)) - chance * node.impurity())
+        Some((node.gain(&part, size(&part)) - chance * node.impurity()) as f32)
     }
 
     /// Sets `subset` from `counts`, and empties those.
