@@ -67,6 +67,8 @@ impl Forest {
     /// Takes the trees one at a time, so that each stays in the cache for the whole block.
     fn score_block(&self, marked: &[[Mark; LANES]], scores: &mut [f64]) {
         let (width, classes) = (self.cuts.len(), self.schema.classes.len());
+        // Reading fresh memory before writing it would cost a second fault for each page.
+        scores.fill(0.0);
         for tree in &self.trees {
             let groups = marked.chunks_exact(width).zip(scores.chunks_mut(LANES * classes));
             for (rows, scores) in groups {

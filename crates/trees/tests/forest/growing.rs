@@ -17,6 +17,7 @@ fn accuracy_is_within_a_point_of_scikit_learn() {
             hits += accuracy(&forest, &test) * test.rows() as f64;
         }
         let ours = hits / (3 * table.rows()) as f64;
+        println!("{name},{ours:.4}");
         assert!(ours >= theirs.parse::<f64>().unwrap() - 0.01, "{name}: {ours} against {theirs}");
     }
 }
