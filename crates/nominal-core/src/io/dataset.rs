@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::error::{counted, listed, quoted};
 use super::infer::{self, Aside, Content, Interpreter, Request, Rows};
-use super::read::{Cells, Cursor, Format, Plan, RowIndex, Source, scan};
+use super::read::{Cells, Format, Plan, RowIndex, Source, scan};
 use super::{Decimal, Error, ReadOptions, Result, write};
 use crate::column::gather;
 use crate::{Code, Column, Feature, Kind, MISSING, Notice, Resampled, Schema, Table};
@@ -158,15 +158,16 @@ impl<'a> Parts<'a, '_> {
             labels = gather(&labels, kept);
         }
         let mut rows = Rows { kept: kept.as_deref(), real: labels.len(), ..all };
-        let synthetic =
-            self.find(Request::Origin).map(|at| read_marks(&rows.column(at), self.take(at)));
+        let synthetic = self
+            .find(Request::Origin)
+            .map(|at| read_marks(&Interpreter::new(rows, at), self.take(at)));
         let synthetic = synthetic.transpose()?;
         rows.real -= synthetic.iter().flatten().filter(|&&is_synthetic| is_synthetic).count();
         let groups = self.find(Request::Group).map(|at| read_groups(rows, at, self.take(at)));
 
         let cells = std::mem::take(&mut self.cells).into_par_iter().zip(self.requests).enumerate();
         let read = cells.with_min_len(1 + 20_000 / labels.len()).map(|(at, (cells, request))| {
-            let mut column = rows.column(at);
+            let mut column = Interpreter::new(rows, at);
             let Request::Feature(wish) = *request else { return Ok((None, column)) };
             Ok((Some(column.feature(cells, wish)?), column))
         });
@@ -227,18 +228,15 @@ impl<'a> Parts<'a, '_> {
         let at = vouched
             .or(self.find(Request::Target { is_vouched: false }))
             .expect("there is a target");
-        let (mut column, target) = (all.column(at), all.source.names[at].clone());
+        let (mut column, target) = (Interpreter::new(all, at), all.source.names[at].clone());
         let words = column.words(self.take(at));
-        if let Some((id, _)) = words.present().find(|(_, text)| *text == target)
-            && Cursor::new(all.source, all.index)
-                .cells(words.first_row(id))
-                .zip(&all.source.headings)
-                .all(|(cell, name)| all.source.cell_text(cell) == **name)
-        {
-            let error = column.fault(&words, id, "is in a row that repeats the header");
-            return Err(error.advise("remove that row"));
+        if let Some((id, _)) = words.present().find(|(_, text)| *text == target) {
+            all.check_not_header(words.first_row(id))?;
         }
         let (classes, labels) = column.classes(&words, vouched.is_some())?;
+        if labels.last() != Some(&MISSING) {
+            all.check_not_totals(labels.len() - 1)?;
+        }
         let mut known = labels.iter().filter(|&&label| label != MISSING);
         let cause = match known.next() {
             Some(first) if known.any(|label| label != first) => {
@@ -275,7 +273,7 @@ fn read_marks<'a>(column: &Interpreter<'a>, cells: Cells<'a>) -> Result<Vec<bool
 
 /// Numbers the groups in the order that they first occur. A row without one is a group by itself.
 fn read_groups<'a>(rows: Rows<'a>, column: usize, cells: Cells<'a>) -> Vec<u32> {
-    let words = rows.column(column).words(cells);
+    let words = Interpreter::new(rows, column).words(cells);
     let (mut numbers, mut count) = (vec![None; words.texts.len()], 0);
     let mut fresh = || {
         count += 1;

@@ -96,7 +96,8 @@ pub(super) fn is_digits(text: &str) -> bool {
 
 /// Whether `text` is a number under either decimal mark.
 pub(super) fn is_number(text: &str) -> bool {
-    Decimal::Point.parse_grouped(text).or_else(|| Decimal::Comma.parse_grouped(text)).is_some()
+    let parses = |decimal: Decimal| decimal.parse_grouped(text).is_some();
+    !text.starts_with(char::is_alphabetic) && (parses(Decimal::Point) || parses(Decimal::Comma))
 }
 
 /// Whether `text` is missing among numbers. Among words it may mean Namibia or "no allergy".

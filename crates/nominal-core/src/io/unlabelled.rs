@@ -58,8 +58,9 @@ impl Unlabelled {
         }
         let (index, mut cells) = scan(&source, &plans)?;
         let rows = Rows::all(&source, &index);
-        let take =
-            |&at: &usize| (rows.column(at), std::mem::replace(&mut cells[at], Cells::Skipped));
+        let take = |&at: &usize| {
+            (Interpreter::new(rows, at), std::mem::replace(&mut cells[at], Cells::Skipped))
+        };
         let work: Vec<_> = positions.iter().map(take).collect();
         let read =
             work.into_par_iter().zip(&schema.features).map(|((mut column, cells), feature)| {

@@ -18,7 +18,7 @@ impl Interpreter<'_> {
             return values * 10 >= cells * 9;
         }
         // Any two rows differ, and so do the only few cells of a column that is mostly empty.
-        values == cells && cells > 2 && cells >= self.rows.real
+        values == cells && cells > 2 && cells * 2 >= self.rows.real
     }
 
     /// Why these numbers identify the rows, if they do.
@@ -30,11 +30,10 @@ impl Interpreter<'_> {
             let mut steps = values.iter().enumerate().filter(|(_, value)| !value.is_nan());
             steps.all(|(row, value)| value - first == (row_of(row) - row_of(0)) as f64)
         };
-        let in_file = |row: usize| self.rows.kept.map_or(row, |kept| kept[row] as usize);
-        if counts(&in_file) || counts(&|row| row) {
+        if counts(&|row| self.rows.in_file(row)) || counts(&|row| row) {
             let cells = known().count();
             let starts_low = first == 0.0 || first == 1.0;
-            if cells >= self.rows.real && (cells >= MANY_ROWS || starts_low && cells > 2) {
+            if self.are_distinct(cells, cells) && (cells >= MANY_ROWS || starts_low) {
                 return Some(Aside::RowNumber);
             }
         }

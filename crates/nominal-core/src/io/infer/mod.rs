@@ -4,13 +4,16 @@ mod categories;
 mod identifier;
 mod numbers;
 mod roles;
+mod rows;
 
 use std::fmt;
 
 pub(super) use roles::{ORIGIN, Request, SOURCE_ROW, Wish, find_name, requests};
 
+pub(super) use rows::Rows;
+
 use super::error::{argument, quoted};
-use super::read::{Cells, Declared, RowIndex, Source, Words};
+use super::read::{Cells, Declared, Words};
 use super::spelling::{is_digits, is_not_available, is_number};
 use super::{Decimal, Error, Result};
 use crate::column::gather;
@@ -74,33 +77,6 @@ pub(super) fn summarise(mut remarks: Vec<(Topic, Notice)>, notices: &mut Vec<Not
     }
 }
 
-/// The rows to interpret.
-#[derive(Clone, Copy)]
-pub(super) struct Rows<'a> {
-    pub(super) source: &'a Source,
-    pub(super) index: &'a RowIndex,
-    /// The rows that have a class, unless all do.
-    pub(super) kept: Option<&'a [u32]>,
-    /// How many of those are not marked as synthetic.
-    pub(super) real: usize,
-}
-
-impl<'a> Rows<'a> {
-    pub(super) fn all(source: &'a Source, index: &'a RowIndex) -> Rows<'a> {
-        Rows { source, index, kept: None, real: index.starts.len() }
-    }
-
-    pub(super) fn column(self, index: usize) -> Interpreter<'a> {
-        let name = &self.source.names[index];
-        Interpreter { rows: self, index, name, missing: None, remarks: Vec::new() }
-    }
-
-    /// The line of the file on which `row` starts.
-    pub(super) fn line(&self, row: usize) -> usize {
-        self.source.line_at(self.index.starts[self.kept.map_or(row, |kept| kept[row] as usize)])
-    }
-}
-
 /// The work on one column, and what it notes on the way.
 pub(super) struct Interpreter<'a> {
     rows: Rows<'a>,
@@ -112,6 +88,16 @@ pub(super) struct Interpreter<'a> {
 }
 
 impl<'a> Interpreter<'a> {
+    pub(super) fn new(rows: Rows<'a>, index: usize) -> Interpreter<'a> {
+        Interpreter {
+            rows,
+            index,
+            name: &rows.source.names[index],
+            missing: None,
+            remarks: Vec::new(),
+        }
+    }
+
     /// The cells of a column that was scanned as words.
     pub(super) fn words(&self, cells: Cells<'a>) -> Words<'a> {
         let Cells::Words(column) = cells else { unreachable!("the column was scanned as words") };

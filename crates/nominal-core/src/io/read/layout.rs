@@ -153,13 +153,19 @@ fn count_titles(rows: &[Row], options: &ReadOptions, spelling: &Spelling) -> usi
         let is_title = |row: &Row| row.cells.len() < width.min(2) || is_comment(row);
         return rows.iter().position(|row| !is_title(row)).unwrap_or(0);
     }
-    let spans = |row: &Row| row.used() >= used && row.filled() * 2 > used && !is_comment(row);
-    let first = rows.iter().position(spans).unwrap_or(0);
+    let spans = |&at: &usize| {
+        let (row, next) = (&rows[at], rows.get(at + 1));
+        // Two rows of one width are a table even if wider rows follow, which are then the fault.
+        let is_wide = row.used() >= used || next.is_some_and(|next| next.used() == row.used());
+        is_wide && row.filled() * 2 > used && !is_comment(row)
+    };
+    let first = (0..rows.len()).find(spans).unwrap_or(0);
     // A header with too few names is no title, or the first row of data would take its place.
+    let below = &rows[first + 1..];
     let is_short_header = first > 0
         && rows[first - 1].filled() > 1
         && !is_comment(&rows[first - 1])
-        && resembles_data(&rows[first], &rows[first + 1..], spelling);
+        && (below.is_empty() || resembles_data(&rows[first], below, spelling));
     first - usize::from(is_short_header)
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Source;
 
@@ -63,7 +63,9 @@ impl<'a> Words<'a> {
         source: &Source,
         rows: Option<&[u32]>,
     ) -> Words<'a> {
-        let (mut texts, mut known) = (Vec::new(), FxHashMap::default());
+        let most = column.chunks.iter().map(|(_, cells)| cells.len()).sum();
+        let mut known = FxHashMap::with_capacity_and_hasher(most, FxBuildHasher);
+        let mut texts = Vec::new();
         let mut ids = Vec::with_capacity(column.codes.len());
         for (length, cells) in column.chunks {
             let id = |cell| {
