@@ -1,6 +1,6 @@
 //! Cleaning by k-means, on a case worked on paper and on real and awkward tables.
 
-use dec::cluster_clean::ClusterClean;
+use dec::ClusterClean;
 use nominal_core::{Error, Resampled, Result, Sampler, Seed, Table, io::read_table};
 
 fn dataset(name: &str) -> Table {

@@ -1,7 +1,7 @@
 //! Cleaning by k-means: thinning the clusters that hold one class, far from any boundary.
 //!
 //! ```
-//! use dec::cluster_clean::ClusterClean;
+//! use dec::ClusterClean;
 //! use nominal_core::{Sampler, Seed, Table};
 //!
 //! let table = Table::builder()
