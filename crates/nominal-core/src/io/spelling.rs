@@ -175,7 +175,7 @@ impl Spelling {
     /// Whether the user has said that `number` stands in for a missing cell.
     #[inline]
     pub(super) fn stands_in(&self, number: f64) -> bool {
-        self.missing_numbers.iter().any(|&missing| missing == number)
+        self.missing_numbers.contains(&number)
     }
 }
 

@@ -58,9 +58,7 @@ impl Unlabelled {
         }
         let (index, mut cells) = scan(&source, &plans)?;
         let rows = Rows::all(&source, &index);
-        let take = |&at: &usize| {
-            (Interpreter::new(rows, at), std::mem::replace(&mut cells[at], Cells::Skipped))
-        };
+        let take = |&at: &usize| (Interpreter::new(rows, at), std::mem::take(&mut cells[at]));
         let work: Vec<_> = positions.iter().map(take).collect();
         let read =
             work.into_par_iter().zip(&schema.features).map(|((mut column, cells), feature)| {
@@ -128,7 +126,7 @@ fn read_feature<'a>(
     if count > 0 {
         let (cells, name, unseen) = (counted(count, "cell"), quoted(&feature.name), listed(unseen));
         let notice = format!(
-            "Read {cells} of the column {name} as missing, being unseen in training: {unseen}."
+            "Read {cells} with an unseen category as missing in the column {name}: {unseen}."
         );
         column.remarks.push((Topic::Unseen, notice));
     }

@@ -64,15 +64,18 @@ pub(super) enum Topic {
     Unseen,
 }
 
+/// A notice about one column.
+pub(super) type Remark = (Topic, Notice);
+
 /// Orders the notices about columns by topic, and cuts each topic short.
-pub(super) fn summarise(mut remarks: Vec<(Topic, Notice)>, notices: &mut Vec<Notice>) {
+pub(super) fn summarise(mut remarks: Vec<Remark>, notices: &mut Vec<Notice>) {
     const SHOWN: usize = 5;
     remarks.sort_by_key(|(topic, _)| *topic);
     for topic in remarks.chunk_by(|a, b| a.0 == b.0) {
         let shown = if topic.len() > SHOWN + 1 { SHOWN } else { topic.len() };
         notices.extend(topic[..shown].iter().map(|(_, notice)| notice.clone()));
         if topic.len() > shown {
-            notices.push(format!("The like goes for {} more columns.", topic.len() - shown));
+            notices.push(format!("{} more columns were treated likewise.", topic.len() - shown));
         }
     }
 }
@@ -84,7 +87,7 @@ pub(super) struct Interpreter<'a> {
     name: &'a str,
     /// How the column first spells a missing cell.
     pub(super) missing: Option<String>,
-    pub(super) remarks: Vec<(Topic, Notice)>,
+    pub(super) remarks: Vec<Remark>,
 }
 
 impl<'a> Interpreter<'a> {

@@ -20,7 +20,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The file's data row, from 0, that holds `row`.
-    pub(super) fn in_file(&self, row: usize) -> usize {
+    pub(in crate::io) fn in_file(&self, row: usize) -> usize {
         self.kept.map_or(row, |kept| kept[row] as usize)
     }
 

@@ -29,7 +29,9 @@ pub(in crate::io) enum Plan {
 }
 
 /// The cells of one column.
+#[derive(Default)]
 pub(in crate::io) enum Cells<'a> {
+    #[default]
     Skipped,
     /// The values, and the first missing cell's spelling.
     Numbers(Vec<f64>, Option<String>),
