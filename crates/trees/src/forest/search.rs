@@ -50,7 +50,8 @@ impl<'a> Search<'a> {
         self.order.extend(0..self.columns.len() as u16);
     }
 
-    /// The best split on `mtry` random columns, or on as many more as it takes to find one.
+    /// The best split on `mtry` random columns, or on as many more as it takes to find one. A
+    /// split on a wide column that gains less than chance is only a last resort.
     /// `constant` has a bit for each of the first 64 columns that is known not to split the node.
     #[inline(always)]
     pub(super) fn best<const W: usize>(
@@ -84,7 +85,7 @@ impl<'a> Search<'a> {
                 batch.length += usize::from(*constant & bit(index) == 0);
             }
             best = self.improve(best, node, &batch, constant);
-            if drawn == wanted && !best.0.is_finite() {
+            if drawn == wanted && best.0 < 0.0 {
                 wanted = self.order.len().min(wanted + 1);
             }
         }

@@ -54,7 +54,7 @@ impl WideSearch {
             part[sample.slot() % W] += sample.count() * i32::from(is_chosen);
         }
         self.subset.iter().for_each(|&bin| self.is_chosen[usize::from(bin)] = false);
-        let chance = (self.keys.len() - 2) as f64 / (node.samples.len() - 1) as f64;
+        let chance = chance_share(self.keys.len() as f64, node.samples.len() as f64);
         Some((node.gain(&part, size(&part)) - chance * node.impurity()) as f32)
     }
 
@@ -81,4 +81,12 @@ impl WideSearch {
         self.subset.clear();
         self.subset.extend(lighter.iter().map(|&key| key as u16));
     }
+}
+
+/// The share of a node's impurity that so many `categories` could explain in random classes: the
+/// mean of that share, which follows a beta distribution, plus three standard deviations.
+fn chance_share(categories: f64, rows: f64) -> f64 {
+    let mean = (categories - 1.0) / (rows - 1.0);
+    // The margin keeps a category for every row, which explains everything, below chance.
+    mean + 3.0 * (2.0 * mean * (1.0 - mean) / (rows + 1.0)).sqrt() + 1e-6
 }

@@ -54,8 +54,7 @@ fn a_column_of_identifiers_does_not_drown_the_signal() {
     let builder = Table::builder().nominal("id", cells(&names(0..50_000))).numeric("x", signal);
     let table = builder.target("y", cells(&labels)).unwrap();
     let train = table.select(&table.rows_where(|row| row % 5 > 0));
-    let learner = ForestLearner::default().trees(5).unwrap().mtry(2).unwrap();
-    let forest = learner.fit(&train, Seed(1)).unwrap().model;
+    let forest = grow(&train, 5);
     assert!(accuracy(&forest, &table.select(&table.rows_where(|row| row % 5 == 0))) > 0.95);
 }
 
