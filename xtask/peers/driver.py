@@ -17,7 +17,9 @@ from typing import Any
 NOT_INSTALLED = 3
 NEIGHBOURS = 5
 
+# The peers publish no types.
 Array = Any
+Estimator = Any
 
 
 @dataclass
@@ -41,7 +43,7 @@ def read(path: str) -> Table:
     return Table(np.column_stack(arrays[:-1]), arrays[-1], columns[-1].dictionary.to_pylist())
 
 
-def neighbour_search(peer: str, neighbours: int) -> Any:
+def neighbour_search(peer: str, neighbours: int) -> Estimator:
     if peer == "intelex":
         from sklearnex.neighbors import NearestNeighbors
     else:

@@ -2,7 +2,7 @@ use nominal_core::{Learner, Model, Seed, Table};
 use rand::RngExt;
 use trees::forest::ForestLearner;
 
-use crate::{accuracy, cells, dataset, grow, names, noise};
+use crate::{accuracy, cells, dataset, grow, names, untidy};
 
 /// The figures come from xtask/peers/forest_accuracy.py, on the same folds.
 #[test]
@@ -152,7 +152,7 @@ fn scores_sum_to_one_and_threads_change_nothing() {
     for classes in [2, 3, 7, 13, 70] {
         let run = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let table = noise(3000, classes);
+            let table = untidy(3000, classes);
             let forest = pool.install(|| grow(&table, 20));
             (pool.install(|| forest.scores(&table).unwrap()), forest)
         };

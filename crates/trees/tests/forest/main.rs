@@ -32,12 +32,16 @@ fn cells(names: &[String]) -> impl Iterator<Item = &str> {
     names.iter().map(String::as_str)
 }
 
-/// Random classes, with missing cells in a numeric, a narrow and a wide column. Rows repeat, so
-/// some leaves are mixed.
-fn noise(rows: usize, classes: usize) -> Table {
+/// Missing cells in a numeric, a narrow and a wide column. The last decides most rows' class, and
+/// rows repeat, so trees have every kind of split and leaf.
+fn untidy(rows: usize, classes: usize) -> Table {
     let mut random = Seed(7).random();
     let mut draw = |most| (0..rows).map(|_| random.random_range(0..most)).collect::<Vec<usize>>();
-    let (labels, kinds) = (names(draw(classes)), draw(rows / 2));
+    let (slips, kinds) = (draw(8), draw(rows / 2));
+    let class = |(kind, slip): (&usize, usize)| {
+        (kind % 41 + usize::from(slip == 0) * (1 + kind % 97)) % classes
+    };
+    let labels = names(kinds.iter().zip(slips).map(class));
     let number = |&kind: &usize| if kind % 7 == 0 { f64::NAN } else { kind as f64 / 3.0 };
     let (narrow, wide) = (names(kinds.iter().map(|k| k % 20)), names(kinds.iter().map(|k| k % 41)));
     let known = |name| Some(name).filter(|&name| name != "00003");

@@ -2,11 +2,11 @@ use nominal_core::{Model, Table};
 use serde_json::{Value, json};
 use trees::forest::Forest;
 
-use crate::{dataset, grow, noise};
+use crate::{dataset, grow, untidy};
 
 #[test]
 fn a_round_trip_changes_nothing() {
-    for table in [noise(2000, 5), dataset("hypothyroid"), dataset("soybean")] {
+    for table in [untidy(2000, 5), dataset("hypothyroid"), dataset("soybean")] {
         let forest = grow(&table, 10);
         let loaded: Forest = serde_json::from_slice(&serde_json::to_vec(&forest).unwrap()).unwrap();
         assert_eq!(loaded.scores(&table).unwrap(), forest.scores(&table).unwrap());
@@ -67,8 +67,8 @@ fn damage_is_named() {
 
 #[test]
 fn any_changed_number_is_refused_or_scores_soundly() {
-    let table = noise(150, 3);
-    let text = serde_json::to_string(&grow(&table, 2)).unwrap();
+    let table = untidy(400, 2);
+    let text = serde_json::to_string(&grow(&table, 1)).unwrap();
     assert!(text.contains("sets") && text.contains("mixed"));
     let (mut refused, mut loaded) = (0, 0);
     let numbers = text.match_indices([',', '[']).map(|(place, _)| place + 1);
