@@ -81,8 +81,10 @@ proptest! {
     fn the_csv_crate_reads_what_is_written(table in table()) {
         let (_folder, path) = scratch("t.csv");
         write_table(&table, &path).unwrap();
-        let rows: Vec<_> = csv::Reader::from_path(path).unwrap().records().map(Result::unwrap).collect();
-        let labels = table.labels().iter().map(|&label| &*table.schema().classes[usize::from(label)]);
+        let records = csv::Reader::from_path(path).unwrap().into_records();
+        let rows: Vec<_> = records.map(Result::unwrap).collect();
+        let classes = &table.schema().classes;
+        let labels = table.labels().iter().map(|&label| &*classes[usize::from(label)]);
         prop_assert!(rows.iter().map(|row| &row[3]).eq(labels));
     }
 }

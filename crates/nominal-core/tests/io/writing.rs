@@ -10,7 +10,8 @@ use crate::{read, scratch};
 #[test]
 fn synthetic_rows_are_spelled_like_the_file() {
     let text = "id;site;note;size;kind;class\n\
-                1;north;x;1,50;\"a;b\";yes\n2;south;y;NA;?;no\n3;south;z;9;c;\n4; north ;x;2;c;no\n";
+                1;north;x;1,50;\"a;b\";yes\n2;south;y;NA;?;no\n3;south;z;9;c;\n\
+                4; north ;x;2;c;no\n";
     let options = ReadOptions {
         group: Some("site".into()),
         ignore: vec!["note".into()],

@@ -183,7 +183,7 @@ impl<'a> Interpreter<'a> {
                 let (name, padded, option) =
                     (quoted(self.name), quoted(padded), self.option("--numeric"));
                 let notice = format!(
-                    "Read the column {name} as categories, because of the leading zero in {padded}. \
+                    "Read the column {name} as categories, given the leading zero in {padded}. \
                      {option} reads it as numbers."
                 );
                 self.remarks.push((Topic::LeadingZeros, notice));
@@ -214,7 +214,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Numbers that are to be read as categories are identifiers only where they would be as numbers.
+    /// Numbers read as categories are identifiers only where they would be as numbers.
     fn nominal_unless_identifier(&mut self, words: &Words) -> Result<Content> {
         let known = self.known(words);
         let aside = if known.is_empty() {

@@ -8,7 +8,7 @@ use crate::io::read::Words;
 use crate::io::spelling::is_number;
 use crate::io::{Decimal, Result};
 
-/// With at most this many values, a column that mixes numbers and words is a scale like `2, 4, more`.
+/// Up to this many values, a mix of numbers and words is a scale like `2, 4, more`.
 const FEW_VALUES: usize = 10;
 
 impl Interpreter<'_> {

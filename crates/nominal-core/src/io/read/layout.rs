@@ -109,7 +109,7 @@ pub(super) fn find(
     let (first, below) = (&rows[titles], &rows[titles + 1..]);
     if titles > 0 {
         notices.push(format!(
-            "Skipped {} above the table, starting with {}. --skip sets the number of lines to skip.",
+            "Skipped {} above the table, starting with {}. --skip sets how many to skip.",
             counted(source.line_at(first.start) - 1, "line"),
             quoted(top.texts().find(|text| !text.is_empty()).unwrap_or_default()),
         ));

@@ -103,8 +103,9 @@ fn cut_row(
     splitter.cut(bounds)?;
     let (row, found) = (&bounds[first..], bounds.len() - first - 1);
     let are_empty = |bounds| splitter.cells(bounds).all(|cell| source.cell_text(cell).is_empty());
-    let may_be_blank = !matches!(source.text()[offset], b'-' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z')
-        && source.format != Format::Arff;
+    let first_byte = source.text()[offset];
+    let may_be_blank =
+        !first_byte.is_ascii_alphanumeric() && first_byte != b'-' && source.format != Format::Arff;
     if may_be_blank && are_empty(row) {
         bounds.truncate(first);
         return Ok(false);

@@ -162,7 +162,7 @@ impl Output<'_> {
             let mut rendered = Ok(());
             rayon::in_place_scope(|scope| {
                 let work = next.par_iter_mut().zip(blocks).map(|(slot, rows)| {
-                    // The slots share cache lines, which the threads would fight over at every cell.
+                    // The slots share cache lines, which threads would fight over at every cell.
                     let mut text = std::mem::take(slot);
                     render(rows.clone(), &mut text).map(|()| *slot = text)
                 });

@@ -31,7 +31,7 @@ pub(super) fn write(output: &Output, sink: &mut dyn Write) -> io::Result<()> {
                     FieldKind::Number(_) if spelling.is_missing_number(text) => continue,
                     _ if spelling.is_missing(text) => continue,
                     FieldKind::Number(decimal) => spelling.number(text, decimal),
-                    // Only where a spreadsheet shows the same digits, which `007` and long codes do not.
+                    // Only if a spreadsheet shows the same digits, unlike `007` or a long code.
                     FieldKind::Carried if text.len() <= 15 => Decimal::Point
                         .parse(text)
                         .filter(|&value| Decimal::Point.format(value, &mut buffer) == *text),

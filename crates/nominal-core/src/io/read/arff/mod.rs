@@ -105,7 +105,10 @@ struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     fn new(types: &'a [Declared]) -> Rows<'a> {
-        let has_mark = |declared: &Declared| matches!(declared, Declared::Nominal(names) if names.iter().any(|name| name == "?"));
+        let has_mark = |declared: &Declared| match declared {
+            Declared::Nominal(names) => names.iter().any(|name| name == "?"),
+            _ => false,
+        };
         let missing = if types.iter().any(has_mark) { "" } else { "?" };
         let omitted = types.iter().map(|declared| match declared {
             Declared::Numeric => "0",
