@@ -46,27 +46,40 @@ impl Maker for Evolve {
                 let second = (first + random.random_range(1..near.len())) % near.len();
                 [near[first], near[second]]
             });
-            Mutation { row: plan.rows[at], donors, forced: random.random_range(0..width), u: random.random() }
+            Mutation {
+                row: plan.rows[at],
+                donors,
+                forced: random.random_range(0..width),
+                u: random.random(),
+            }
         });
         let mutations: Vec<Mutation> = mutations.collect();
 
         if plan.seeds().any(|at| neighbours.of(at).len() == 1) {
-            notices.push("A mutation needs two neighbours, so rows with one are interpolated.".into());
+            notices
+                .push("A mutation needs two neighbours, so rows with one are interpolated.".into());
         }
         let lacks_donors = mutations.iter().any(|mutation| mutation.donors.is_none());
         let fallback = lacks_donors.then(|| Interpolate::default().make(plan, &mut Vec::new()));
 
         plan.each_column(|at, column, seed| {
             let mut random = seed.random();
-            let crosses = |mutation: &Mutation| random.random_bool(self.cr) | (mutation.forced as usize == at);
+            let crosses = |mutation: &Mutation| {
+                random.random_bool(self.cr) | (mutation.forced as usize == at)
+            };
             match (column, fallback.as_ref().map(|columns| &columns[at])) {
                 (Column::Nominal(codes), fallback) => {
-                    let fallback = if let Some(Column::Nominal(codes)) = fallback { &codes[..] } else { &[] };
+                    let fallback =
+                        if let Some(Column::Nominal(codes)) = fallback { &codes[..] } else { &[] };
                     let mutant = |[x, a, b]: [_; 3], _| if a == b { x } else { a };
                     Column::Nominal(cross(codes, &mutations, fallback, crosses, mutant))
                 }
                 (Column::Numeric(values), fallback) => {
-                    let fallback = if let Some(Column::Numeric(values)) = fallback { &values[..] } else { &[] };
+                    let fallback = if let Some(Column::Numeric(values)) = fallback {
+                        &values[..]
+                    } else {
+                        &[]
+                    };
                     let precision = Precision::of(values);
                     let mutant = |[x, a, b]: [f64; 3], u: f64| {
                         let mutant = x + u * (a - b);

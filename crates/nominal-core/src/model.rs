@@ -18,6 +18,13 @@ pub struct Fitted<M> {
     pub notices: Vec<Notice>,
 }
 
+impl<M> Fitted<M> {
+    /// The same notices, with the model changed by `change`.
+    pub fn map<N>(self, change: impl FnOnce(M) -> N) -> Fitted<N> {
+        Fitted { model: change(self.model), notices: self.notices }
+    }
+}
+
 /// A learned classifier, which never changes.
 pub trait Model: Send + Sync {
     /// The columns, categories and classes that it was trained on.

@@ -35,7 +35,10 @@ pub(crate) fn tables(allocation: &Allocation, uses_own_class: bool) -> Vec<Worki
         let mut cells = vec![(row + 1).to_string(), class.clone()];
         if let Some(neighbours) = neighbours {
             cells.extend(neighbour_cells(table, &metric, row, neighbours.of(at)));
-            cells.push(format!("{:.3}", hardness[at].others as f64 / hardness[at].neighbours as f64));
+            cells.push(format!(
+                "{:.3}",
+                hardness[at].others as f64 / hardness[at].neighbours as f64
+            ));
         }
         if let Some(neighbours) = &own_class {
             cells.extend(neighbour_cells(table, &metric, row, neighbours.of(at)));
@@ -50,7 +53,10 @@ pub(crate) fn tables(allocation: &Allocation, uses_own_class: bool) -> Vec<Worki
 fn class_sizes(table: &Table, amounts: &[usize]) -> Working {
     let sizes = table.class_sizes();
     let largest = sizes.iter().copied().max().unwrap_or(1) as f64;
-    let mut working = Working::new("New rows for each class", ["class", "rows", "ratio to the largest", "new rows"]);
+    let mut working = Working::new(
+        "New rows for each class",
+        ["class", "rows", "ratio to the largest", "new rows"],
+    );
     for ((name, size), amount) in table.schema().classes.iter().zip(sizes).zip(amounts) {
         let ratio = format!("{:.3}", size as f64 / largest);
         working.rows.push(vec![name.clone(), size.to_string(), ratio, amount.to_string()]);
@@ -66,7 +72,11 @@ fn measures(table: &Table, metric: &Metric) -> Vec<Working> {
         match measure {
             Measure::Nominal(vdm) => tables.push(deltas(feature, vdm)),
             Measure::Numeric { mean, divisor } => {
-                numeric.rows.push(vec![feature.name.clone(), format!("{divisor:.6}"), format!("{mean:.6}")]);
+                numeric.rows.push(vec![
+                    feature.name.clone(),
+                    format!("{divisor:.6}"),
+                    format!("{mean:.6}"),
+                ]);
             }
         }
     }
@@ -75,14 +85,16 @@ fn measures(table: &Table, metric: &Metric) -> Vec<Working> {
 }
 
 fn deltas(feature: &Feature, vdm: &Vdm) -> Working {
-    let named = feature.categories().iter().map(String::as_str).zip(0..=Code::MAX).chain([("?", MISSING)]);
+    let named =
+        feature.categories().iter().map(String::as_str).zip(0..=Code::MAX).chain([("?", MISSING)]);
     let mut shown: Vec<_> = named.filter(|&(_, code)| vdm.delta(code, code).is_some()).collect();
     let mut title = format!("δ in {}", feature.name);
     if shown.len() > MOST_CATEGORIES {
         title += &format!(", for the first {MOST_CATEGORIES} of {} categories", shown.len());
         shown.truncate(MOST_CATEGORIES);
     }
-    let mut working = Working::new(title, [""].into_iter().chain(shown.iter().map(|&(name, _)| name)));
+    let mut working =
+        Working::new(title, [""].into_iter().chain(shown.iter().map(|&(name, _)| name)));
     for &(name, a) in &shown {
         let deltas = shown.iter().filter_map(|&(_, b)| vdm.delta(a, b)).map(|d| format!("{d:.3}"));
         working.rows.push([name.to_string()].into_iter().chain(deltas).collect());
@@ -93,6 +105,7 @@ fn deltas(feature: &Feature, vdm: &Vdm) -> Working {
 fn neighbour_cells(table: &Table, metric: &Metric, row: u32, near: &[u32]) -> [String; 2] {
     let points = metric.points(table, &[near, &[row]].concat());
     let numbers = near.iter().map(|&row| (row + 1).to_string());
-    let distances = (0..near.len()).map(|at| format!("{:.3}", points.squared_distance(at, near.len()).sqrt()));
+    let distances =
+        (0..near.len()).map(|at| format!("{:.3}", points.squared_distance(at, near.len()).sqrt()));
     [numbers.collect::<Vec<_>>().join(", "), distances.collect::<Vec<_>>().join(", ")]
 }

@@ -59,7 +59,9 @@ impl Maker for Interpolate {
                     if from.is_nan() || to.is_nan() {
                         return from;
                     }
-                    precision.snap(from + (f64::from(step.least) + draw * f64::from(step.range)) * (to - from))
+                    precision.snap(
+                        from + (f64::from(step.least) + draw * f64::from(step.range)) * (to - from),
+                    )
                 };
                 Column::Numeric(steps.iter().map(cell).collect())
             }
@@ -76,7 +78,8 @@ fn safe_levels(plan: &Plan) -> Vec<u16> {
     let class = |row: &u32| plan.table.labels()[*row as usize];
     let mut levels = vec![0; plan.table.rows()];
     for (row, near) in plan.rows.iter().zip(plan.table_neighbours().iter()) {
-        levels[*row as usize] = near.iter().filter(|other| class(other) == class(row)).count() as u16;
+        levels[*row as usize] =
+            near.iter().filter(|other| class(other) == class(row)).count() as u16;
     }
     levels
 }

@@ -46,7 +46,10 @@ impl Plan<'_> {
         for (class, size) in self.growing_classes().filter(|&(_, size)| size <= k) {
             notices.push(match size {
                 1 => copied_notice(class),
-                _ => format!("Class {class:?} has only {size} rows, so k falls from {k} to {}.", size - 1),
+                _ => format!(
+                    "Class {class:?} has only {size} rows, so k falls from {k} to {}.",
+                    size - 1
+                ),
             });
         }
         self.search.in_own_class(self.table, &self.rows)

@@ -102,7 +102,8 @@ impl Oversampler {
     /// Sets the ratio to the largest class below which a class grows. The default is 0.75.
     pub fn threshold(mut self, threshold: f64) -> Result<Oversampler> {
         let allowed = threshold > 0.0 && threshold <= 1.0;
-        self.amount.threshold = Error::check("threshold", threshold, allowed, "above 0 and at most 1")?;
+        self.amount.threshold =
+            Error::check("threshold", threshold, allowed, "above 0 and at most 1")?;
         Ok(self)
     }
 
@@ -122,7 +123,8 @@ impl Oversampler {
     fn allocate<'a>(&self, table: &'a Table, seed: Seed) -> Result<Allocation<'a>> {
         let mut notices = Vec::new();
         let amounts = self.amount.per_class(table, &mut notices)?;
-        let growing: Vec<_> = table.rows_by_class().into_iter().enumerate().filter(|c| amounts[c.0] > 0).collect();
+        let growing: Vec<_> =
+            table.rows_by_class().into_iter().enumerate().filter(|c| amounts[c.0] > 0).collect();
         let rows: Vec<u32> = growing.iter().flat_map(|(_, rows)| rows).copied().collect();
 
         let search = match self.shares {
@@ -133,7 +135,10 @@ impl Oversampler {
         let neighbours = search.map(|(key, search)| {
             let (k, others) = (search.parameters().0, table.rows() - 1);
             if k > others && !rows.is_empty() {
-                notices.push(format!("The table has only {} rows, so {key} falls from {k} to {others}.", others + 1));
+                notices.push(format!(
+                    "The table has only {} rows, so {key} falls from {k} to {others}.",
+                    others + 1
+                ));
             }
             search.in_table(table, &rows)
         });
@@ -150,11 +155,15 @@ impl Oversampler {
             let own = &hardness[counts.len()..][..rows.len()];
             let random = &mut seed.derive(0).derive(class).random();
             let shared = self.shares.allocate(own, amounts[class], random).or_else(|| {
-                let (name, why) = (&table.schema().classes[class], match self.shares {
-                    Shares::Adasyn => "has a neighbour of another class",
-                    _ => "is on the borderline",
-                });
-                notices.push(format!("No row of class {name:?} {why}, so its rows seed even shares."));
+                let (name, why) = (
+                    &table.schema().classes[class],
+                    match self.shares {
+                        Shares::Adasyn => "has a neighbour of another class",
+                        _ => "is on the borderline",
+                    },
+                );
+                notices
+                    .push(format!("No row of class {name:?} {why}, so its rows seed even shares."));
                 Shares::Even.allocate(own, amounts[class], random)
             });
             counts.extend(shared.into_iter().flatten());

@@ -26,18 +26,31 @@ pub(crate) struct Hardness {
 impl Shares {
     /// The rows that each row of a class seeds, exactly `total` in all. Returns `None` if no row
     /// earns a share.
-    pub(crate) fn allocate(self, rows: &[Hardness], total: usize, random: &mut Random) -> Option<Vec<usize>> {
+    pub(crate) fn allocate(
+        self,
+        rows: &[Hardness],
+        total: usize,
+        random: &mut Random,
+    ) -> Option<Vec<usize>> {
         match self {
             Shares::Even => even(rows, |_| true, total, random),
             Shares::Adasyn => largest_remainder(rows, total),
-            Shares::Borderline { .. } => {
-                even(rows, |r| 2 * r.others >= r.neighbours && r.others < r.neighbours, total, random)
-            }
+            Shares::Borderline { .. } => even(
+                rows,
+                |r| 2 * r.others >= r.neighbours && r.others < r.neighbours,
+                total,
+                random,
+            ),
         }
     }
 }
 
-fn even(rows: &[Hardness], earns: impl Fn(Hardness) -> bool, total: usize, random: &mut Random) -> Option<Vec<usize>> {
+fn even(
+    rows: &[Hardness],
+    earns: impl Fn(Hardness) -> bool,
+    total: usize,
+    random: &mut Random,
+) -> Option<Vec<usize>> {
     let mut earners: Vec<usize> = (0..rows.len()).filter(|&row| earns(rows[row])).collect();
     let each = total.checked_div(earners.len())?;
     let mut counts = vec![0; rows.len()];

@@ -47,7 +47,8 @@ pub(crate) struct Ballots {
 impl Ballots {
     pub(crate) fn own_class(plan: &Plan, neighbours: &Neighbours) -> Ballots {
         let mut ballots = Ballots::default();
-        for ((row, neighbours), &count) in plan.rows.iter().zip(neighbours.iter()).zip(&plan.counts) {
+        for ((row, neighbours), &count) in plan.rows.iter().zip(neighbours.iter()).zip(&plan.counts)
+        {
             ballots.add(&[*row], neighbours, count);
         }
         ballots
@@ -58,7 +59,9 @@ impl Ballots {
         notices.extend(lonely.map(|(class, _)| copied_notice(class)));
         let (sizes, neighbours) = (plan.table.class_sizes(), plan.table_neighbours());
         let mut ballots = Ballots::default();
-        for ((&row, neighbours), &count) in plan.rows.iter().zip(neighbours.iter()).zip(&plan.counts) {
+        for ((&row, neighbours), &count) in
+            plan.rows.iter().zip(neighbours.iter()).zip(&plan.counts)
+        {
             match sizes[usize::from(plan.table.labels()[row as usize])] {
                 1 => ballots.add(&[row], &[], count),
                 _ => ballots.add(&[], neighbours, count),

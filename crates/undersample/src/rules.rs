@@ -28,7 +28,9 @@ impl Rule {
         let mut rows = match self {
             Rule::Random => job.surplus(),
             Rule::Tomek => job.links(&job.table.rows_where(|_| true))?,
-            Rule::Edited => job.edit(|row, near| near.iter().any(|&n| job.class(n) != job.class(row))),
+            Rule::Edited => {
+                job.edit(|row, near| near.iter().any(|&n| job.class(n) != job.class(row)))
+            }
             Rule::OneSided => job.one_sided()?,
             Rule::Neighbourhood => {
                 [job.edit(|row, near| job.is_outvoted(row, near)), job.misleading()].concat()
@@ -73,11 +75,14 @@ impl Job<'_> {
         // A link joins two classes, so it has an end outside the largest: only those need asking.
         let sizes = self.table.class_sizes();
         let largest = (0..).zip(sizes).max_by_key(|&(_, size)| size).map_or(0, |(class, _)| class);
-        let ends: Vec<u32> = rows.iter().copied().filter(|&row| self.class(row) != largest).collect();
+        let ends: Vec<u32> =
+            rows.iter().copied().filter(|&row| self.class(row) != largest).collect();
         let search = self.search.k(1)?;
         let nearest = search.among(self.table, &ends, rows);
-        let pairs = ends.iter().zip(nearest.iter()).filter_map(|(&end, near)| Some((end, *near.first()?)));
-        let (ends, others): (Vec<u32>, Vec<u32>) = pairs.filter(|&(a, b)| self.class(a) != self.class(b)).unzip();
+        let pairs =
+            ends.iter().zip(nearest.iter()).filter_map(|(&end, near)| Some((end, *near.first()?)));
+        let (ends, others): (Vec<u32>, Vec<u32>) =
+            pairs.filter(|&(a, b)| self.class(a) != self.class(b)).unzip();
         let back = search.among(self.table, &others, rows);
         let mutual = (0..ends.len()).filter(|&at| back.of(at) == [ends[at]]);
         Ok(mutual.flat_map(|at| [ends[at], others[at]]).collect())
@@ -87,11 +92,15 @@ impl Job<'_> {
         let mut classes = self.table.rows_by_class();
         let rare = std::mem::take(&mut classes[usize::from(self.rarest)]);
         let mut removed = Vec::new();
-        for (class, mut rows) in classes.into_iter().enumerate().filter(|(_, rows)| !rows.is_empty()) {
+        for (class, mut rows) in
+            classes.into_iter().enumerate().filter(|(_, rows)| !rows.is_empty())
+        {
             let first = rows.remove(self.seed.derive(class).random().random_range(0..rows.len()));
             let near = self.search.among(self.table, &rows, &[&rare[..], &[first]].concat());
             let judged = rows.iter().zip(near.iter());
-            removed.extend(judged.filter(|&(&row, near)| !self.is_outvoted(row, near)).map(|(&row, _)| row));
+            removed.extend(
+                judged.filter(|&(&row, near)| !self.is_outvoted(row, near)).map(|(&row, _)| row),
+            );
         }
         removed.sort_unstable();
         let kept = self.table.rows_where(|row| removed.binary_search(&(row as u32)).is_err());

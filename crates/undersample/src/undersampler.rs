@@ -75,12 +75,17 @@ impl Sampler for Undersampler {
         let k = self.search.parameters().0;
         if k > 1 && k >= table.rows() {
             let rows = table.rows();
-            notices.push(format!("The table has only {rows} rows, so k falls from {k} to {}.", rows - 1));
+            notices.push(format!(
+                "The table has only {rows} rows, so k falls from {k} to {}.",
+                rows - 1
+            ));
         }
         for (name, rows) in table.schema().classes.iter().zip(table.rows_by_class()) {
             if !rows.is_empty() && rows.iter().all(|&row| !keep[row as usize]) {
                 rows.iter().for_each(|&row| keep[row as usize] = true);
-                notices.push(format!("Cleaning would remove every row of class {name:?}, so the class is kept whole."));
+                notices.push(format!(
+                    "Cleaning would remove every row of class {name:?}, so the class is kept whole."
+                ));
             }
         }
         Ok(Resampled::keeping(table, |row| keep[row], notices))
@@ -91,7 +96,8 @@ impl Sampler for Undersampler {
         let removed = table.rows_where(|row| kept.next_if(|origin| origin.row() == row).is_none());
         let near = (self.rule != Rule::Random).then(|| self.search.in_table(table, &removed));
         let header = ["row", "class", "neighbours and their classes"];
-        let mut working = Working::new("Rows removed", header.into_iter().take(2 + usize::from(near.is_some())));
+        let mut working =
+            Working::new("Rows removed", header.into_iter().take(2 + usize::from(near.is_some())));
         let class = |row: u32| &table.schema().classes[usize::from(table.labels()[row as usize])];
         for (at, &row) in removed.iter().enumerate() {
             let mut cells = vec![(row + 1).to_string(), class(row).clone()];

@@ -1,0 +1,33 @@
+//! Turns the result of a command into one message and an exit code.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use nominal_core::io;
+use report::terminal::plain;
+
+/// A fault in the command line that only shows once it is parsed.
+#[derive(Debug)]
+pub(crate) struct Usage(pub(crate) String);
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+pub(crate) fn code(result: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    let file_error = error.downcast_ref::<io::Error>();
+    if file_error.is_some_and(io::Error::is_broken_pipe) {
+        return ExitCode::SUCCESS;
+    }
+    // There is nowhere left to report a failure to write this.
+    let _ = writeln!(std::io::stderr(), "error: {}", plain(&format!("{error:#}")));
+    let is_usage = error.is::<Usage>()
+        || file_error.is_some_and(io::Error::is_usage)
+        || matches!(error.downcast_ref(), Some(nominal_core::Error::Parameter { .. }));
+    ExitCode::from(if is_usage { 2 } else { 1 })
+}

@@ -1,0 +1,34 @@
+//! `evenhand predict`.
+
+use std::path::PathBuf;
+
+use nominal_core::Model;
+use nominal_core::io::{Unlabelled, check_output};
+
+use crate::console::Console;
+use crate::reading::Reading;
+use crate::show;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// A model that `train` saved
+    #[arg(value_name = "MODEL.json")]
+    model: PathBuf,
+    /// The rows to classify, with the model's columns in any order, or `-` for standard input
+    data: PathBuf,
+    /// Where to write, as .csv, .tsv, .arff or .xlsx [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> anyhow::Result<()> {
+    if let Some(output) = &args.output {
+        check_output(output, &[&args.model, &args.data])?;
+    }
+    let model = show::load(&args.model)?;
+    let rows = Unlabelled::read(&args.data, model.schema(), &args.reading.options())?;
+    console.notices(rows.notices());
+    Ok(rows.write_predictions(&model.score_columns(rows.columns()), args.output.as_deref())?)
+}

@@ -1,0 +1,115 @@
+//! `evenhand resample`.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use experiments::{Audit, Method};
+use nominal_core::io::{Dataset, check_output, write_file};
+use nominal_core::{Notice, Sampler, Seed, Table, Working};
+use report::terminal::table;
+use serde::Serialize;
+
+use crate::console::Console;
+use crate::exit::Usage;
+use crate::reading::Reading;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The table: CSV, TSV, ARFF, KEEL or .xlsx, or `-` for standard input
+    data: PathBuf,
+    /// How to add or remove rows
+    #[arg(short, long)]
+    method: Method,
+    /// Where to write, as .csv, .tsv, .arff or .xlsx [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Add the columns _origin (real or synthetic) and _source_row
+    #[arg(long)]
+    provenance: bool,
+    /// Print the working on standard error: distances, neighbours and rows seeded
+    #[arg(long)]
+    explain: bool,
+    /// Print the class counts and the audit as JSON on standard output; needs -o
+    #[arg(long, requires = "output")]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    method: &'a str,
+    classes: Vec<ClassCounts<'a>>,
+    audit: Audit,
+    notices: Vec<Notice>,
+}
+
+#[derive(Serialize)]
+struct ClassCounts<'a> {
+    class: &'a str,
+    before: usize,
+    after: usize,
+}
+
+pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<()> {
+    if args.method.needs_model() {
+        bail!(Usage(
+            "weights and threshold add no rows; use them with `train` or `compare`".into()
+        ));
+    }
+    if let Some(output) = &args.output {
+        check_output(output, &[&args.data])?;
+    }
+    let data = Dataset::read(&args.data, &args.reading.options())?;
+    console.notices(data.notices());
+    let resampled = args.method.resample(data.table(), seed)?;
+    console.notices(&resampled.notices);
+    if args.explain {
+        if data.data_rows() > data.table().rows() {
+            console.notices(&["The working numbers only the rows that have a class.".into()]);
+        }
+        console.working(&args.method.explain(data.table(), seed)?);
+    }
+
+    let (written, audit) = rayon::join(
+        || data.write_resampled(&resampled, args.provenance, args.output.as_deref()),
+        || (args.json || !console.is_quiet()).then(|| Audit::of(data.table(), &resampled)),
+    );
+    written?;
+    let Some(audit) = audit.transpose()? else { return Ok(()) };
+    let classes = class_counts(data.table(), &resampled.table);
+    if args.json {
+        let notices =
+            data.notices().iter().chain(&resampled.notices).cloned().chain(audit.warning());
+        let summary =
+            Summary { method: args.method.name(), classes, audit, notices: notices.collect() };
+        let json = serde_json::to_string_pretty(&summary)?;
+        write_file(None, |out| writeln!(out, "{json}"))?;
+    } else {
+        console.summary(&in_words(&classes, &audit));
+    }
+    console.notices(audit.warning().as_slice());
+    Ok(())
+}
+
+fn class_counts<'a>(before: &'a Table, after: &Table) -> Vec<ClassCounts<'a>> {
+    let sizes = before.class_sizes().into_iter().zip(after.class_sizes());
+    let classes = before.schema().classes.iter().zip(sizes);
+    classes.map(|(class, (before, after))| ClassCounts { class, before, after }).collect()
+}
+
+fn in_words(classes: &[ClassCounts], audit: &Audit) -> String {
+    let mut counts = Working::new("", ["class", "before", "after"]);
+    for ClassCounts { class, before, after } in classes {
+        counts.rows.push(vec![(*class).into(), before.to_string(), after.to_string()]);
+    }
+    let Audit { synthetic, distinct, repeat_real_row, equal_other_class, .. } = audit;
+    if *synthetic == 0 {
+        return table(&counts);
+    }
+    format!(
+        "{}Of {synthetic} synthetic rows, {distinct} are distinct, {repeat_real_row} repeat a real row of their \
+         class,\nand {equal_other_class} equal a real row of another class.\n",
+        table(&counts)
+    )
+}

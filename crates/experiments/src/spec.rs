@@ -1,0 +1,168 @@
+//! The `NAME[:key=value]...` spelling of methods and models.
+
+use std::str::FromStr;
+
+/// Why a method, model or metric could not be understood.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SpecError {
+    /// A name is not one of those allowed.
+    #[error("there is no {what} {found:?}; {}", advice(found, choices))]
+    Unknown {
+        /// What kind of name it should have been.
+        what: String,
+        /// What was typed.
+        found: String,
+        /// The names that are allowed.
+        choices: Vec<&'static str>,
+    },
+    /// The parts are each understood, but do not fit together.
+    #[error("{0}")]
+    Malformed(String),
+    /// A value is out of range.
+    #[error(transparent)]
+    Parameter(#[from] nominal_core::Error),
+}
+
+fn advice(found: &str, choices: &[&str]) -> String {
+    let likeness =
+        |choice: &str| strsim::normalized_damerau_levenshtein(&found.to_lowercase(), choice);
+    let nearest = choices.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest {
+        None => "it takes none".into(),
+        Some(nearest) if likeness(nearest) >= 0.5 => format!("did you mean {nearest:?}?"),
+        Some(_) => format!("the choices are {}", choices.join(", ")),
+    }
+}
+
+/// The value that goes with the name `found`.
+pub(crate) fn choose<T>(
+    what: &str,
+    found: &str,
+    choices: impl IntoIterator<Item = (&'static str, T), IntoIter: Clone>,
+) -> Result<T, SpecError> {
+    let choices = choices.into_iter();
+    let chosen = choices.clone().find(|(name, _)| *name == found).map(|(_, value)| value);
+    chosen.ok_or_else(|| SpecError::Unknown {
+        what: what.into(),
+        found: found.into(),
+        choices: choices.map(|(name, _)| name).collect(),
+    })
+}
+
+/// A key and its default. The default is empty where the key does nothing unless it is given.
+pub(crate) type Key = (&'static str, &'static str);
+
+/// One line of the list of methods or models.
+pub(crate) struct Entry<Build> {
+    pub(crate) name: &'static str,
+    pub(crate) summary: &'static str,
+    pub(crate) keys: &'static [&'static [Key]],
+    pub(crate) build: Build,
+}
+
+/// What a method or model is called, what it does, and its keys.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Help {
+    /// Its name.
+    pub name: &'static str,
+    /// What it does, in a line.
+    pub summary: &'static str,
+    /// Each key and its default, which is empty where there is none.
+    pub keys: Vec<(&'static str, &'static str)>,
+}
+
+impl<Build> Entry<Build> {
+    pub(crate) fn help(&self) -> Help {
+        Help { name: self.name, summary: self.summary, keys: self.keys.concat() }
+    }
+}
+
+/// The values given for one entry, over its defaults.
+pub(crate) struct Values<'a> {
+    given: Vec<(&'static str, &'a str)>,
+    defaults: Vec<Key>,
+}
+
+/// Finds the entry that `spec` names, and checks its keys.
+pub(crate) fn parse<'e, 's, Build>(
+    what: &str,
+    spec: &'s str,
+    entries: &'e [Entry<Build>],
+) -> Result<(&'e Entry<Build>, Values<'s>), SpecError> {
+    let mut parts = spec.split(':').map(str::trim);
+    let entry = choose(what, parts.next().unwrap_or(""), entries.iter().map(|e| (e.name, e)))?;
+    let mut values = Values { given: Vec::new(), defaults: entry.keys.concat() };
+    for part in parts {
+        let (key, value) = part.split_once('=').ok_or_else(|| {
+            SpecError::Malformed(format!("{part:?} after {}: should be key=value", entry.name))
+        })?;
+        let keys = values.defaults.iter().map(|&(key, _)| (key, key));
+        let key = choose(&format!("{} key", entry.name), key.trim(), keys)?;
+        if values.has(key) {
+            return Err(SpecError::Malformed(format!("{key} is given twice")));
+        }
+        values.given.push((key, value.trim()));
+    }
+    Ok((entry, values))
+}
+
+/// A type that a key's value can have.
+pub(crate) trait Value: FromStr {
+    const EXPECTED: &str;
+}
+
+impl Value for usize {
+    const EXPECTED: &str = "a positive whole number";
+}
+
+impl Value for f64 {
+    const EXPECTED: &str = "a number";
+}
+
+impl Value for bool {
+    const EXPECTED: &str = "true or false";
+}
+
+impl Values<'_> {
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.given.iter().any(|&(name, _)| name == key)
+    }
+
+    fn text(&self, key: &str) -> &str {
+        let mut pairs = self.given.iter().chain(&self.defaults);
+        pairs.find(|&&(name, _)| name == key).map_or("", |&(_, value)| value)
+    }
+
+    pub(crate) fn get<T: Value>(&self, key: &'static str) -> Result<T, SpecError> {
+        self.text(key).parse().map_err(|_| {
+            let value = format!("{:?}", self.text(key));
+            nominal_core::Error::Parameter { name: key, value, expected: T::EXPECTED }.into()
+        })
+    }
+
+    pub(crate) fn choice<T: Copy>(
+        &self,
+        key: &str,
+        choices: &[(&'static str, T)],
+    ) -> Result<T, SpecError> {
+        choose(key, self.text(key), choices.iter().copied())
+    }
+
+    /// Passes the key's value to `set`, if the key was given.
+    pub(crate) fn apply<S, T: Value>(
+        &self,
+        key: &'static str,
+        subject: S,
+        set: impl FnOnce(S, T) -> nominal_core::Result<S>,
+    ) -> Result<S, SpecError> {
+        Ok(if self.has(key) { set(subject, self.get(key)?)? } else { subject })
+    }
+
+    pub(crate) fn refuse_both(&self, a: &str, b: &str) -> Result<(), SpecError> {
+        if self.has(a) && self.has(b) {
+            return Err(SpecError::Malformed(format!("give {a} or {b}, not both")));
+        }
+        Ok(())
+    }
+}
