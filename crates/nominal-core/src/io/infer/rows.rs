@@ -36,7 +36,7 @@ impl<'a> Rows<'a> {
         if texts.eq(self.source.headings.iter().map(String::as_str)) {
             return Err(Error::data("this row repeats the header")
                 .at_line(self.line(row))
-                .advise("remove it"));
+                .advise("remove it, or pass --no-header if both are data"));
         }
         Ok(())
     }

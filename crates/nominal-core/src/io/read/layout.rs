@@ -115,6 +115,8 @@ pub(super) fn find(
         ));
     }
     if options.header.is_none() {
+        // A header that is repeated gets an error of its own.
+        let below = below.split(|row| row.cells == first.cells).next().unwrap_or(below);
         check_header(source, first, below, &spelling, notices)?;
     }
     let (headings, body, data) = if options.header == Some(false) {
