@@ -86,7 +86,7 @@ fn thousands_marks_are_never_guessed() {
     assert_eq!(column(&cells, "--decimal comma")["max"], 30.0);
     assert_eq!(column(&["1,234", "0,5"], "")["max"], 1.234);
 
-    refused(table("x", &["1.234,5", "7,5"]), "", &["line 2", "--decimal"]);
+    refused(table("x", &["7,5", "1.234,5"]), "", &["line 3", "--decimal"]);
     assert_eq!(column(&["1.234,5", "2 000", "7,5"], "--decimal comma")["max"], 2000.0);
     refused("a;b;class\n0,5;1.234;no\n1,5;980;yes\n", "", &["column \"b\"", "--decimal"]);
     refused(table("x", &["1.5", "2,5"]), "", &["line 3", "--decimal"]);
@@ -110,6 +110,9 @@ fn spellings_of_a_category_are_merged() {
 
     let accents = column(&["Huế", "Hue\u{302}\u{301}", "Huế", "Hue"], "");
     assert_eq!(names(&accents["categories"]), ["Hue", "Huế"]);
+    let typed =
+        column(&["no pay", "no\u{a0}pay", "ｎｏ pay", "no pay.", "no pay\0", "m²", "m2"], "");
+    assert_eq!(names(&typed["categories"]), ["m2", "m²", "no pay"]);
 }
 
 #[test]
@@ -150,6 +153,10 @@ fn the_class_is_nominal() {
     assert_eq!(summary["rows_without_class"], 2);
     says(&notices(&summary), &["2 rows without a class", "line 5"]);
 
+    says(
+        &notices(&inspect(CLEAN.replace("outlook", "Class"), "")),
+        &["\"play\"", "--target Class"],
+    );
     refused(CLEAN, "--target rain", &["\"rain\"", "continuous", "--target"]);
     refused(table("x", &numbers_and("99")), "--target x", &["continuous"]);
     assert_eq!(names(&inspect(CLEAN, "--target rain --nominal rain")["classes"]).len(), 7);

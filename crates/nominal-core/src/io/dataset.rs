@@ -114,6 +114,9 @@ impl Dataset {
             .advise("if the cells are separated, say how with --separator"));
         }
         let requests = infer::requests(&source, options)?;
+        if options.target.is_none() {
+            notices.extend(infer::doubt_about_target(&source.names, &requests));
+        }
         let plan = |(column, request): (usize, &Request)| request.plan(&source, column);
         let plans: Vec<Plan> = requests.iter().enumerate().map(plan).collect();
         let (index, cells) = scan(&source, &plans)?;

@@ -115,10 +115,12 @@ pub(super) fn quoted(text: &str) -> String {
 /// The user's text as the value of an option, in quotes only where a shell would want them.
 pub(super) fn argument(text: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || "_-./".contains(c);
-    if (1..60).contains(&text.len()) && text.chars().all(plain) {
+    if !(1..=60).contains(&text.chars().count()) || text.contains(char::is_control) {
+        quoted(text)
+    } else if text.chars().all(plain) {
         text.into()
     } else {
-        quoted(text)
+        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }
 

@@ -105,22 +105,29 @@ pub(super) fn is_not_available(text: &str) -> bool {
     ["NA", "N/A", "NaN", "null", "#N/A"].iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
-/// Drops white space, and the invisible characters that pasting leaves, from both ends.
+/// Drops white space, and the invisible characters that exports leave, from both ends.
 pub(super) fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}'))
 }
 
-/// A key that spellings of one name share: composed and decomposed accents, `1` and `1.0`, and
-/// upper and lower case unless that is kept.
+/// A key that spellings of one name share: composed and decomposed accents, plain and no-break
+/// spaces, narrow and full-width letters, and `1` and `1.0`. Unless case is kept, so do upper and
+/// lower case, and a word with and without a full stop.
 pub(super) fn folded(text: &str, case: Case) -> Cow<'_, str> {
     let whole = text.strip_suffix(".0").filter(|whole| is_digits(whole.trim_start_matches('-')));
     let text = whole.unwrap_or(text);
-    match (case, text.is_ascii()) {
-        (Case::Keep, true) => text.into(),
-        (Case::Keep, false) => text.nfc().collect(),
-        (Case::Merge, true) => text.to_ascii_lowercase().into(),
-        (Case::Merge, false) => text.to_lowercase().nfc().collect(),
+    let narrow = |c: char| match c {
+        '\u{a0}' | '\u{202f}' | '\u{3000}' => ' ',
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
+        _ => c,
+    };
+    let text: Cow<str> =
+        if text.is_ascii() { text.into() } else { text.nfc().map(narrow).collect() };
+    if case == Case::Keep {
+        return text;
     }
+    let word = text.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic));
+    word.unwrap_or(&text).to_lowercase().into()
 }
 
 /// Whether case may be the meaning of such names, as with the genotypes `Aa` and `AA`.

@@ -8,7 +8,9 @@ mod rows;
 
 use std::fmt;
 
-pub(super) use roles::{ORIGIN, Request, SOURCE_ROW, Wish, find_name, requests};
+pub(super) use roles::{
+    ORIGIN, Request, SOURCE_ROW, Wish, doubt_about_target, find_name, requests,
+};
 
 pub(super) use rows::Rows;
 

@@ -37,16 +37,21 @@ impl Interpreter<'_> {
         }
         let mut values = vec![f64::NAN; words.texts.len()];
         for &(id, text) in &known {
-            values[id] = spelling.number(text, decimal).ok_or_else(|| {
-                let (cause, remedy) = if spelling.decimal_is_given {
-                    ("does not fit the mark that --decimal gives", "mend the cell")
-                } else {
-                    let cause = "has a mark that may be decimal or may group thousands";
-                    (cause, "pass --decimal point (1,234.5) or --decimal comma (1.234,5)")
-                };
-                let remedy = format!("{remedy}, or {}", self.ways_past(text, is_guess));
-                self.fault(words, id, cause).advise(remedy)
-            })?;
+            values[id] = spelling.number(text, decimal).unwrap_or(f64::NAN);
+        }
+        // A cell that is plain under neither mark shows the trouble best.
+        let unread = known.iter().filter(|&&(id, _)| values[id].is_nan());
+        if let Some(&(id, text)) =
+            unread.min_by_key(|(_, text)| decimal.other().parse(text).is_some())
+        {
+            let (cause, remedy) = if spelling.decimal_is_given {
+                ("does not fit the mark that --decimal gives", "mend the cell")
+            } else {
+                let cause = "has a mark that may be decimal or may group thousands";
+                (cause, "pass --decimal point (1,234.5) or --decimal comma (1.234,5)")
+            };
+            let remedy = format!("{remedy}, or {}", self.ways_past(text, is_guess));
+            return Err(self.fault(words, id, cause).advise(remedy));
         }
         let missing = words.present().find(|(id, _)| values[*id].is_nan());
         self.missing = missing.map(|(_, text)| text.to_owned());

@@ -1,5 +1,6 @@
 //! What the options ask of each column.
 
+use crate::Notice;
 use crate::io::error::{listed, quoted};
 use crate::io::read::{Declared, Plan, Source};
 use crate::io::spelling::{folded, trim};
@@ -85,6 +86,22 @@ fn columns(names: &[String], mut list: &[String], flag: &str) -> Result<Vec<usiz
         list = &list[parts..];
     }
     Ok(found)
+}
+
+/// A notice if the class was taken by its place, though another column is named like one.
+pub(in crate::io) fn doubt_about_target(names: &[String], requests: &[Request]) -> Option<Notice> {
+    let is_so_named = |name: &str| {
+        ["class", "label", "target"].iter().any(|word| word.eq_ignore_ascii_case(name))
+    };
+    let columns = || names.iter().zip(requests);
+    let (target, _) = columns().find(|(_, request)| matches!(request, Request::Target { .. }))?;
+    let (other, _) = columns()
+        .find(|(name, request)| is_so_named(name) && matches!(request, Request::Feature(_)))?;
+    let notice = format!(
+        "Took the column {} as the class. Pass --target {other} if that is the one.",
+        quoted(target)
+    );
+    (!is_so_named(target)).then_some(notice)
 }
 
 pub(in crate::io) fn requests(source: &Source, options: &ReadOptions) -> Result<Vec<Request>> {
