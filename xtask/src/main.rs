@@ -1,6 +1,9 @@
 //! Maintenance tasks, run as `cargo xtask TASK`.
 
 mod bench;
+mod dist;
+mod reproduce;
+mod workspace;
 
 use clap::Parser;
 
@@ -9,10 +12,17 @@ use clap::Parser;
 enum Task {
     /// Time evenhand beside its peers
     Bench(bench::Args),
+    /// Rerun an experiment
+    #[command(subcommand)]
+    Reproduce(reproduce::Experiments),
+    /// Pack the binary, man pages, completions and licences into target/dist
+    Dist,
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(args) => bench::run(&args),
+        Task::Reproduce(experiment) => reproduce::run(experiment),
+        Task::Dist => dist::run(),
     }
 }
