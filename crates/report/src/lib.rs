@@ -8,6 +8,7 @@
 //! assert!(report::terminal::table(&counts).contains("rare"));
 //! ```
 
+mod findings;
 pub mod html;
 mod json;
 mod study;
