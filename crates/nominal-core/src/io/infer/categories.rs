@@ -129,7 +129,7 @@ impl Interpreter<'_> {
             };
             is_continuous.then_some("continuous")
         } else {
-            (values > 10 && self.is_distinct(words)).then_some("like an identifier")
+            (values > 10 && self.is_distinct(words, &known)).then_some("like an identifier")
         };
         let Some(looks) = looks else { return Ok(()) };
         let vouch = match values {

@@ -7,9 +7,8 @@ use crate::io::read::Words;
 const MANY_ROWS: usize = 20;
 
 impl Interpreter<'_> {
-    /// Whether nearly every row has a text of its own.
-    pub(super) fn is_distinct(&self, words: &Words) -> bool {
-        let known = self.known(words);
+    /// Whether nearly every row has a text of its own, among those that are `known`.
+    pub(super) fn is_distinct(&self, words: &Words, known: &[(usize, &str)]) -> bool {
         self.are_distinct(known.len(), known.iter().map(|&(id, _)| words.counts[id]).sum())
     }
 

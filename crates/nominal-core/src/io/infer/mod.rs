@@ -180,7 +180,7 @@ impl<'a> Interpreter<'a> {
         let texts = || known.iter().map(|&(_, text)| text);
         let padded = texts().find(|text| text.len() > 1 && text.starts_with('0'));
         if let Some(padded) = padded.filter(|_| texts().all(is_digits)) {
-            let content = self.nominal_unless_distinct(words)?;
+            let content = self.nominal_unless_distinct(words, &known)?;
             if matches!(content, Content::Nominal(..)) {
                 let (name, padded, option) =
                     (quoted(self.name), quoted(padded), self.option("--numeric"));
@@ -197,7 +197,7 @@ impl<'a> Interpreter<'a> {
             return Ok(self.numeric_unless_identifier(values, decimal));
         }
         self.check_not_spoilt_numbers(words, &known)?;
-        self.nominal_unless_distinct(words)
+        self.nominal_unless_distinct(words, &known)
     }
 
     fn numeric_unless_identifier(&self, values: Vec<f64>, decimal: Decimal) -> Content {
@@ -208,8 +208,12 @@ impl<'a> Interpreter<'a> {
             .map_or(Content::Numeric(values, decimal), Content::Aside)
     }
 
-    fn nominal_unless_distinct(&mut self, words: &Words) -> Result<Content> {
-        if self.is_distinct(words) {
+    fn nominal_unless_distinct(
+        &mut self,
+        words: &Words,
+        known: &[(usize, &str)],
+    ) -> Result<Content> {
+        if self.is_distinct(words, known) {
             Ok(Content::Aside(Aside::Identifier))
         } else {
             self.nominal(words)
@@ -221,7 +225,7 @@ impl<'a> Interpreter<'a> {
         let known = self.known(words);
         let aside = if known.is_empty() {
             Some(Aside::Empty)
-        } else if !self.is_distinct(words) {
+        } else if !self.is_distinct(words, &known) {
             None
         } else if known.iter().all(|(_, text)| is_number(text)) {
             let parse = |text: &_| Decimal::Point.parse(text).unwrap_or(f64::NAN);

@@ -73,21 +73,21 @@ impl Interpreter<'_> {
         words: &Words,
         known: &[(usize, &str)],
     ) -> Result<()> {
-        let cells =
-            |entries: &[(usize, &str)]| entries.iter().map(|&(id, _)| words.counts[id]).sum();
-        let stray: Vec<_> = known.iter().copied().filter(|(_, text)| !is_number(text)).collect();
-        let (total, text): (usize, usize) = (cells(known), cells(&stray));
+        let stray = || known.iter().filter(|(_, text)| !is_number(text));
+        let cells = |&(id, _): &(usize, &str)| words.counts[id];
+        let (total, text): (usize, usize) =
+            (known.iter().map(cells).sum(), stray().map(cells).sum());
         if known.len() <= FEW_VALUES && text * 10 >= total {
             return Ok(());
         }
         let mut by_unit = FxHashMap::default();
-        for &(id, text) in &stray {
+        for &(id, text) in stray() {
             if let Some(unit) = unit_of(text) {
                 *by_unit.entry(unit).or_insert(0) += words.counts[id];
             }
         }
         let with_unit = by_unit.into_values().max().unwrap_or(0);
-        let Some(&(id, first)) = stray.first().filter(|_| (total - text + with_unit) * 2 > total)
+        let Some(&(id, first)) = stray().next().filter(|_| (total - text + with_unit) * 2 > total)
         else {
             return Ok(());
         };

@@ -171,7 +171,7 @@ fn pass<'a>(
             }
             Cells::Words(words) => {
                 close_gaps(&mut words.codes, chunks, &lengths);
-                let cells = seen.map(|seen| std::mem::take(&mut seen.dictionary).cells);
+                let cells = seen.map(|seen| seen.dictionary.take_cells());
                 words.chunks = lengths.iter().copied().zip(cells).collect();
             }
         }
@@ -256,6 +256,7 @@ impl Job<'_> {
             }
             rows += batch().len();
         }
+        columns.iter_mut().for_each(|seen| seen.dictionary.close());
         Ok(Outcome { rows, end: splitter.position, is_tidy, columns })
     }
 }

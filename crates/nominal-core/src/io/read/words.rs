@@ -1,8 +1,10 @@
 //! A column as its distinct cells, so that each is examined once however often it occurs.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
+use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Source;
@@ -13,7 +15,7 @@ pub(super) struct Dictionary<'a> {
     /// Cells of up to seven bytes, packed with their length into one word.
     short: FxHashMap<u64, u16>,
     long: FxHashMap<&'a [u8], u16>,
-    pub(super) cells: Vec<&'a [u8]>,
+    cells: Vec<&'a [u8]>,
 }
 
 impl<'a> Dictionary<'a> {
@@ -26,6 +28,15 @@ impl<'a> Dictionary<'a> {
         });
         let known = packed.map_or_else(|| self.long.get(cell), |packed| self.short.get(&packed));
         known.copied().unwrap_or_else(|| self.add(cell, packed))
+    }
+
+    /// Frees the means of looking cells up, once the chunk is read.
+    pub(super) fn close(&mut self) {
+        (self.short, self.long) = Default::default();
+    }
+
+    pub(super) fn take_cells(&mut self) -> Vec<&'a [u8]> {
+        std::mem::take(&mut self.cells)
     }
 
     #[cold]
@@ -64,15 +75,19 @@ impl<'a> Words<'a> {
         rows: Option<&[u32]>,
     ) -> Words<'a> {
         let most = column.chunks.iter().map(|(_, cells)| cells.len()).sum();
-        let mut known = FxHashMap::with_capacity_and_hasher(most, FxBuildHasher);
-        let mut texts = Vec::new();
+        // Numbers into `texts` take an eighth of the room that a map of the texts would.
+        let mut known = HashTable::<u32>::with_capacity(most);
+        let mut texts: Vec<Cow<str>> = Vec::with_capacity(most);
         let mut ids = Vec::with_capacity(column.codes.len());
         for (length, cells) in column.chunks {
             let id = |cell| {
-                *known.entry(source.cell_text(cell)).or_insert_with_key(|text| {
-                    texts.push(text.clone());
-                    texts.len() as u32 - 1
-                })
+                let text = source.cell_text(cell);
+                let is_same = |&id: &u32| texts[id as usize] == text;
+                let rehash = |&id: &u32| FxBuildHasher.hash_one(&texts[id as usize]);
+                let entry = known.entry(FxBuildHasher.hash_one(&text), is_same, rehash);
+                let id = *entry.or_insert(texts.len() as u32).get();
+                texts.extend((id as usize == texts.len()).then_some(text));
+                id
             };
             let id_of_code: Vec<u32> = cells.into_iter().map(id).collect();
             let codes = &column.codes[ids.len()..][..length];
