@@ -19,10 +19,6 @@ use nominal_core::Seed;
 
 use crate::console::Console;
 
-/// The system allocator spends much of a short run handing pages back and forth.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 #[derive(Parser)]
 #[command(version, about, after_help = help::MAIN, max_term_width = 100)]
 struct Cli {
