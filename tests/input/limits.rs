@@ -23,7 +23,12 @@ fn gzip(text: &str) -> Vec<u8> {
 /// A table whose first column has `values` categories.
 fn categories(values: usize, rows: usize) -> String {
     let row = |row: usize| {
-        format!("c{},{},{}\n", row % values, row % 7, ["no", "yes"][usize::from(row % 11 == 0)])
+        format!(
+            "c{},{},{}\n",
+            row % values,
+            row % 7,
+            ["no", "yes"][usize::from(row.is_multiple_of(11))]
+        )
     };
     format!("kind,size,class\n{}", (0..rows).map(row).collect::<String>())
 }
