@@ -15,8 +15,8 @@ const FEW_CLASSES: usize = 7;
 const MANY_CLASSES: usize = 30;
 /// Columns are numbered if their names together are wider than this.
 const HEADER_WIDTH: usize = 20;
-/// A longer name is cut, since every matrix repeats it.
-const LABEL_CHARACTERS: usize = 40;
+/// Every matrix repeats the names, so a long one keeps only this many characters at each end.
+const LABEL_END: usize = 20;
 
 /// A row and column of a matrix: its label, and the classes that it sums.
 type Group = (String, Vec<usize>);
@@ -56,10 +56,12 @@ pub(super) fn matrices(findings: &Findings) -> Markup {
 }
 
 fn label(class: &str) -> String {
-    match class.char_indices().nth(LABEL_CHARACTERS) {
-        Some((end, _)) => plain(&class[..end]) + "…",
-        None => plain(class),
+    let characters: Vec<char> = plain(class).chars().collect();
+    if characters.len() <= 2 * LABEL_END {
+        return String::from_iter(characters);
     }
+    let (start, end) = (&characters[..LABEL_END], &characters[characters.len() - LABEL_END..]);
+    String::from_iter([start, &['…'], end].concat())
 }
 
 fn grid<'a>(outcomes: impl Iterator<Item = &'a Outcome>, groups: &[Group]) -> Markup {
@@ -100,7 +102,7 @@ fn matrix(confusion: &[Vec<u64>], groups: &[Group]) -> Markup {
             @let counts: Vec<u64> = groups.iter().map(|(_, predicted)| count(truth, predicted)).collect();
             @let total = counts.iter().sum::<u64>() as f64;
             tr {
-                th { @if is_numbered { small { (at + 1) } " " } bdi { (label) } }
+                th { @if is_numbered { small { (at + 1) } "\u{a0}" } bdi { (label) } }
                 @for &count in &counts {
                     td class={ "s" ((5.0 * count as f64 / total).ceil()) } { (count) }
                 }

@@ -97,10 +97,10 @@ impl Kind {
                     }
                     text x=(middle) y=(SIDE + 27.0) { (self.across) }
                     text transform="rotate(-90)" x=(-middle) y="-25" { (self.up) }
-                    (line("chance", &[(0.0, self.chance[0]), (1.0, self.chance[1])]))
                     @for (class, curves) in [("nothing", nothing), ("curve", outcome.curves.as_ref())] {
                         @if let Some(curves) = curves { (line(class, &(self.points)(curves))) }
                     }
+                    (line("chance", &[(0.0, self.chance[0]), (1.0, self.chance[1])]))
                 }
             }
         }

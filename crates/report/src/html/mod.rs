@@ -16,6 +16,9 @@ use crate::findings::{Findings, about_folds, about_table, ranks};
 use crate::study::fault;
 use crate::terminal::plain;
 
+/// Further notices from the methods are folded away.
+const NOTICES_IN_VIEW: usize = 6;
+
 /// The whole page, in UTF-8.
 pub fn page(study: &Study) -> String {
     let only = match (&study.comparisons[..], &study.failures[..]) {
@@ -66,7 +69,7 @@ fn overview(study: &Study) -> Markup {
                 @for ranking in &study.rankings { p { (plain(&ranking.text)) } }
             }
         }
-        (list("Failed", "alert", &study.faults()))
+        (alert("Failed", &study.faults()))
         @for ranking in &study.rankings {
             @let table = ranks(ranking);
             section {
@@ -86,37 +89,65 @@ fn overview(study: &Study) -> Markup {
 
 fn comparison(comparison: &Comparison) -> Markup {
     let faults: Vec<String> = comparison.outcomes.iter().filter_map(fault).collect();
+    let parts = [
+        tables::metrics,
+        differences::chart,
+        curves::charts,
+        confusion::matrices,
+        tables::inflation,
+    ];
     html! {
         p.about { (plain(&about_table(comparison))) br; (about_folds(comparison)) }
         section.verdict {
             h2 { "Verdict" }
             @for verdict in &comparison.verdicts {
                 p { (plain(&verdict.text)) }
-                @if let Some(command) = &verdict.command { pre { (plain(command)) } }
+                @if let Some(train) = &verdict.command { (command(train)) }
             }
         }
-        (list("Failed", "alert", &faults))
-        (list("Warnings about the table", "alert", &comparison.notices))
-        (list("Notices from the methods", "notices", &comparison.method_notices()))
+        (alert("Failed", &faults))
+        (alert("Warnings about the table", &comparison.notices))
+        (notices(&comparison.method_notices()))
         section { h2 { "Classes" } (tables::classes(comparison)) }
-        @for findings in Findings::of(comparison) {
-            @if findings.honest().next().is_some() {
-                (tables::metrics(&findings))
-                (differences::chart(&findings))
-                (curves::charts(&findings))
-                (confusion::matrices(&findings))
+        @for part in parts {
+            @for findings in Findings::of(comparison) {
+                @if findings.honest().next().is_some() { (part(&findings)) }
             }
-            (tables::inflation(&findings))
         }
     }
 }
 
-fn list(title: &str, class: &str, sentences: &[String]) -> Markup {
+fn alert(title: &str, sentences: &[String]) -> Markup {
+    html! { @if !sentences.is_empty() { section.alert { h2 { (title) } (list(sentences)) } } }
+}
+
+/// A method may say something of every class, which would bury the results.
+fn notices(notices: &[String]) -> Markup {
+    let (first, others) = notices.split_at(notices.len().min(NOTICES_IN_VIEW));
     html! {
-        @if !sentences.is_empty() {
-            section class=(class) {
-                h2 { (title) }
-                ul { @for sentence in sentences { li { (plain(sentence)) } } }
+        @if !first.is_empty() {
+            section.notices {
+                h2 { "Notices from the methods" }
+                (list(first))
+                @if !others.is_empty() {
+                    details { summary { (others.len()) " more" } (list(others)) }
+                }
+            }
+        }
+    }
+}
+
+fn list(sentences: &[String]) -> Markup {
+    html! { ul { @for sentence in sentences { li { (plain(sentence)) } } } }
+}
+
+/// A command that wraps between its words, rather than after the dashes of an option.
+fn command(command: &str) -> Markup {
+    html! {
+        pre {
+            @for (at, word) in plain(command).split(' ').enumerate() {
+                @if at > 0 { " " }
+                span { (word) }
             }
         }
     }
@@ -155,7 +186,8 @@ fn guide(study: &Study) -> Markup {
             ul {
                 li {
                     "Doing nothing is the method " code { "none" } ". Every method gets the same "
-                    "stratified folds and is scored on real rows that it never saw."
+                    "stratified folds and is scored on real rows that it never saw. A method that "
+                    "the verdict names as best is in bold in the tables."
                 }
                 li {
                     "Each method is tested against doing nothing with the corrected resampled "
@@ -164,14 +196,14 @@ fn guide(study: &Study) -> Markup {
                 }
                 li {
                     "A change is clear when p is below " (LEVEL) " after Holm's correction for the "
-                    "number of methods. The 95% intervals are not corrected, so one can miss zero "
+                    "number of methods. The 95% intervals are not corrected, so one can exclude zero "
                     "while the change is unclear. Unclear does not mean that there is no effect."
                 }
                 li {
                     "The metrics pool the folds of a repeat, except the two areas, which average "
                     "them. The test takes the folds one by one, so a change can differ from the gap "
-                    "between two means. The standard deviation shows only how much dealing the "
-                    "folds afresh matters; the interval is the measure of doubt."
+                    "between two means. The standard deviation shows only how much the choice of "
+                    "folds matters, so judge a change by its interval."
                 }
                 li {
                     "A figure is undefined (undef.) when it would divide by zero, as precision does "
@@ -197,7 +229,7 @@ fn provenance(study: &Study) -> Markup {
                 @if let Some(first) = study.comparisons.first() { ", with seed " (first.seed) }
                 ", from this command:"
             }
-            pre { (plain(&study.command)) }
+            (command(&study.command))
         }
     }
 }

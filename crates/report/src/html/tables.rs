@@ -39,9 +39,9 @@ pub(super) fn working(table: &Working, labels: usize) -> Markup {
 pub(super) fn contents(comparisons: &[Comparison]) -> Markup {
     let head = html! {
         tr {
-            th.words { "table" } th { "rows" } th { "positive" }
+            th.words { "table" } th { "rows" } th { "positive rows" }
             @for verdict in &comparisons[0].verdicts {
-                th.words { "clear winner with " (name(&verdict.model)) }
+                th.words { "winner with " (name(&verdict.model)) }
             }
         }
     };
@@ -53,7 +53,7 @@ pub(super) fn contents(comparisons: &[Comparison]) -> Markup {
                 td { (rows) }
                 td { (positives) }
                 @for verdict in &comparison.verdicts {
-                    td.words { (name(verdict.winner.as_deref().unwrap_or("–"))) }
+                    td.words { (name(verdict.winner.as_deref().unwrap_or("no clear winner"))) }
                 }
             }
         }
@@ -84,7 +84,7 @@ pub(super) fn classes(comparison: &Comparison) -> Markup {
         @for (_, &class) in shown {
             @let is_positive = classes[class] == *positive;
             tr.chosen[is_positive] {
-                th { bdi { (plain(&classes[class])) } @if is_positive { " " small { "(positive)" } } }
+                th { bdi { (plain(&classes[class])) } @if is_positive { " " small { "(positive class)" } } }
                 (counts(class_sizes[class]))
                 td.bar {
                     @let share = class_sizes[class] as f64 / class_sizes[order[0]] as f64;
