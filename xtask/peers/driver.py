@@ -61,7 +61,9 @@ def resample(peer: str, method: str, table: Table) -> list[str]:
         sampler = SMOTE(k_neighbors=neighbour_search(peer, NEIGHBOURS + 1), random_state=1)
     else:
         sampler = ADASYN(n_neighbors=neighbour_search(peer, NEIGHBOURS + 1), random_state=1)
-    sizes = np.bincount(sampler.fit_resample(table.cells, table.labels)[1])
+    # The neighbour searches are up to twice as fast in single precision.
+    cells = table.cells if method == "smote-n" else table.cells.astype(np.float32)
+    sizes = np.bincount(sampler.fit_resample(cells, table.labels)[1])
     return [f"{name},{size}" for name, size in zip(table.classes, sizes, strict=True)]
 
 
