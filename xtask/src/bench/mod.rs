@@ -11,10 +11,12 @@ mod versus;
 mod wide;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
+
+use crate::workspace;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -61,8 +63,7 @@ impl Args {
 
 /// What every part of the benchmark needs.
 struct Bench {
-    /// Cargo's target folder.
-    target: PathBuf,
+    binary: PathBuf,
     /// Holds the generated tables, and what the commands write.
     folder: PathBuf,
     runs: u32,
@@ -71,19 +72,15 @@ struct Bench {
 impl Bench {
     /// Builds the release binary, and prints the hardware.
     fn start(runs: u32) -> Result<Bench> {
-        let xtask = std::env::current_exe()?;
-        let target = xtask.ancestors().nth(2).context("xtask is outside a target folder")?;
-        let folder = target.join("bench");
+        let (binary, folder) = (workspace::build_release()?, workspace::target()?.join("bench"));
         fs::create_dir_all(&folder)?;
-        let build = ["build", "--quiet", "--release", "--package", "evenhand"];
-        process::prepare(Command::new(env!("CARGO")).args(build).current_dir(workspace()))?;
         println!("{}. Each time is the best of {runs}.", hardware());
-        Ok(Bench { target: target.into(), folder, runs })
+        Ok(Bench { binary, folder, runs })
     }
 
     /// The binary, with arguments that hold no spaces. It runs in [`Bench::folder`].
     fn evenhand(&self, arguments: &str) -> Command {
-        let mut command = Command::new(self.target.join("release/evenhand"));
+        let mut command = Command::new(&self.binary);
         command.args(arguments.split_whitespace()).arg("--quiet");
         command
     }
@@ -91,10 +88,6 @@ impl Bench {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     if args.wide { wide::run(args) } else { versus::run(args) }
-}
-
-fn workspace() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
 }
 
 fn hardware() -> String {

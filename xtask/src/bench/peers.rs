@@ -7,11 +7,12 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use super::Bench;
 use super::answers::column;
 use super::jobs::Task;
-use super::process::{Cost, Failure, prepare};
+use super::process::{Cost, Failure};
 use super::tables::HeldOut;
-use super::{Bench, workspace};
+use crate::workspace::{self, run_step};
 
 /// The drivers' exit code when a package is missing.
 const NOT_INSTALLED: i32 = 3;
@@ -134,10 +135,10 @@ impl Peers {
 
     fn python(&self) -> Option<&PathBuf> {
         let install = |home: &Path| {
-            prepare(Command::new("python3").args(["-m", "venv"]).arg(home))?;
+            run_step(Command::new("python3").args(["-m", "venv"]).arg(home))?;
             let mut pip = Command::new(home.join("bin/python"));
             pip.args(["-m", "pip", "install", "--quiet", "--requirement"]);
-            let installed = prepare(pip.arg(drivers().join("requirements.txt")));
+            let installed = run_step(pip.arg(drivers().join("requirements.txt")));
             if installed.is_err() {
                 // An empty environment would pass for a whole one on the next run.
                 fs::remove_file(home.join("bin/python"))?;
@@ -151,7 +152,7 @@ impl Peers {
         let install = |home: &Path| {
             let mut create = Command::new("micromamba");
             create.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
-            prepare(create.arg(home).args(["r-c50", "r-ranger", "r-data.table"]))
+            run_step(create.arg(home).args(["r-c50", "r-ranger", "r-data.table"]))
         };
         self.r.get_or_init(|| self.find("r", "bin/Rscript", install)).as_ref()
     }
@@ -166,11 +167,11 @@ impl Peers {
             if archive().is_none() {
                 let mut pip = Command::new(self.python().context("pip is absent")?);
                 pip.args(["-m", "pip", "download", "--quiet", "--no-deps", "--dest"]).arg(home);
-                prepare(pip.arg("python-weka-wrapper3"))?;
+                run_step(pip.arg("python-weka-wrapper3"))?;
             }
             let mut tar = Command::new("tar");
             tar.current_dir(home).arg("-xf").arg(archive().context("pip gave no source archive")?);
-            prepare(tar.args(["--strip-components=4", "--wildcards", "*/python/weka/lib/*.jar"]))
+            run_step(tar.args(["--strip-components=4", "--wildcards", "*/python/weka/lib/*.jar"]))
         };
         let find = || {
             let has_java = Command::new("java").arg("-version").output().is_ok();
@@ -195,7 +196,7 @@ impl Peers {
 }
 
 fn drivers() -> PathBuf {
-    workspace().join("xtask/peers")
+    workspace::root().join("xtask/peers")
 }
 
 fn is_not_installed(error: &anyhow::Error) -> bool {

@@ -1,11 +1,10 @@
 //! Runs a program, and measures its time and peak memory.
 
 use std::fs::{self, File};
-use std::io::stderr;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::Bench;
 
@@ -106,13 +105,4 @@ impl Bench {
     pub(super) fn output(&self) -> Result<String> {
         Ok(fs::read_to_string(self.folder.join(OUTPUT))?)
     }
-}
-
-/// Runs a step that is not measured, keeping its output out of the report.
-pub(super) fn prepare(command: &mut Command) -> Result<()> {
-    let program = command.get_program().display().to_string();
-    let status =
-        command.stdout(stderr()).status().with_context(|| format!("cannot run {program}"))?;
-    ensure!(status.success(), "{program} failed");
-    Ok(())
 }

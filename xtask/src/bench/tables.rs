@@ -10,8 +10,9 @@ use flate2::read::GzDecoder;
 use nominal_core::Seed;
 use rand::seq::SliceRandom;
 
+use super::Bench;
 use super::synthetic::Shape;
-use super::{Bench, workspace};
+use crate::workspace;
 
 pub(super) enum Data {
     /// A table in datasets/.
@@ -54,7 +55,7 @@ impl Bench {
     pub(super) fn table(&self, data: &Data, large: Option<&Path>) -> Result<Option<String>> {
         let source = match (data, large) {
             (Data::Generated(shape), _) => return self.generate(shape).map(Some),
-            (Data::Bundled(_), _) => workspace().join("datasets"),
+            (Data::Bundled(_), _) => workspace::root().join("datasets"),
             (Data::Large(_), Some(large)) => large.into(),
             (Data::Large(_), None) => return Ok(None),
         };

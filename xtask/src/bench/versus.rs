@@ -8,11 +8,12 @@ use super::peers::Peers;
 use super::process::{Cost, RESULT};
 use super::tables::HeldOut;
 use super::{Args, Bench, library, print_header, print_row, seconds};
+use crate::workspace;
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let jobs = args.pick(JOBS, |job| job.name)?;
     let bench = Bench::start(args.runs.unwrap_or(3))?;
-    let peers = Peers::new(&args.peers.clone().unwrap_or_else(|| bench.target.join("peers")))?;
+    let peers = Peers::new(&args.peers.clone().unwrap_or(workspace::target()?.join("peers")))?;
     let peers = (!args.no_peers).then_some(&peers);
 
     if jobs.iter().any(|job| !matches!(job.task, Task::Library)) {
