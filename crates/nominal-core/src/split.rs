@@ -29,7 +29,7 @@ impl Folds {
     pub fn new(table: &Table, count: usize, seed: Seed) -> Folds {
         let units = Units::shuffled(table, seed);
         let count = count.min(units.ends.len()).max(1);
-        Folds { fold_of_row: units.deal(table, &vec![1.0; count]), count }
+        Folds { fold_of_row: units.deal(table, &vec![1.0; count], false), count }
     }
 
     /// The number of folds.
@@ -50,7 +50,7 @@ impl Folds {
 /// Holds back about `share` of each class's real rows. Every class keeps a training row, so the
 /// test side of a tiny table can be empty.
 pub fn holdout(table: &Table, share: f64, seed: Seed) -> Split {
-    let fold_of_row = Units::shuffled(table, seed).deal(table, &[1.0 - share, share]);
+    let fold_of_row = Units::shuffled(table, seed).deal(table, &[1.0 - share, share], true);
     Folds { fold_of_row, count: 2 }.split(table, 1)
 }
 
@@ -66,6 +66,8 @@ impl Units {
         let Some(groups) = table.groups() else {
             let mut rows = table.rows_where(|row| !table.is_synthetic(row));
             rows.shuffle(&mut seed.random());
+            // Class by class, the odd rows of each go to the parts that the earlier ones left short.
+            rows.sort_by_key(|&row| table.labels()[row as usize]);
             return Units { ends: (1..=rows.len() as u32).collect(), rows };
         };
         let mut index = FxHashMap::default();
@@ -88,9 +90,9 @@ impl Units {
     }
 
     /// Gives each unit to the part that has the least of its classes, for that part's share.
-    fn deal(&self, table: &Table, shares: &[f64]) -> Vec<u32> {
+    /// No fold stays empty, and a holdout's first part gets a row of every class.
+    fn deal(&self, table: &Table, shares: &[f64], is_holdout: bool) -> Vec<u32> {
         let (parts, sizes) = (shares.len(), table.class_sizes());
-        let is_holdout = parts == 2 && shares[0] != 1.0;
         let class_of = |&row: &u32| usize::from(table.labels()[row as usize]);
         let mut dealt = vec![0.0; table.classes() * parts];
         let mut totals = vec![0usize; parts];
