@@ -1,6 +1,6 @@
 use neighbours::Search;
 use nominal_core::distance::Distance;
-use nominal_core::{Resampled, Result, Sampler, Seed, Table, Working};
+use nominal_core::{Code, Resampled, Result, Sampler, Seed, Table, Working};
 
 use crate::rules::{Job, Rule};
 
@@ -62,9 +62,16 @@ impl Undersampler {
     }
 }
 
+/// After an oversampler the classes tie in size, and the one with the fewest real rows is rarest.
+fn rarest_class(table: &Table) -> Code {
+    let real = |rows: &[u32]| rows.iter().filter(|&&row| !table.is_synthetic(row as usize)).count();
+    let classes = (0..).zip(table.rows_by_class()).filter(|(_, rows)| !rows.is_empty());
+    classes.min_by_key(|(_, rows)| (rows.len(), real(rows))).map_or(0, |(class, _)| class)
+}
+
 impl Sampler for Undersampler {
     fn resample(&self, table: &Table, seed: Seed) -> Result<Resampled> {
-        let rarest = table.rarest_class();
+        let rarest = rarest_class(table);
         let targets = table.rows_where(|row| !self.spares_rarest || table.labels()[row] != rarest);
         let mut keep = vec![true; table.rows()];
         for row in self.rule.removals(&Job { table, search: self.search, targets, rarest, seed })? {
