@@ -8,7 +8,7 @@ use trees::forest::ForestLearner;
 use trees::{Pruning, TreeLearner};
 
 use crate::AnyModel;
-use crate::spec::{self, Entry, Help, Key, SpecError, Values};
+use crate::spec::{self, Entry, Fraction, Help, Key, SpecError, Values};
 
 type Result<T> = std::result::Result<T, SpecError>;
 type Build = fn(&Values) -> Result<AnyLearner>;
@@ -23,7 +23,7 @@ pub(crate) enum AnyLearner {
 const PRUNING: &[Key] = &[
     ("confidence", "0.25"),
     ("raising", "true"),
-    ("holdout", "0.333"),
+    ("holdout", "1/3"),
     ("strict", "false"),
     ("z", "1.645"),
     ("level", ""),
@@ -64,7 +64,7 @@ const MODELS: &[Entry<Build>] = &[
 
 fn tree(learner: TreeLearner, values: &Values) -> Result<AnyLearner> {
     values.refuse_both("z", "level")?;
-    let holdout = if values.has("holdout") { values.get("holdout")? } else { 1.0 / 3.0 };
+    let Fraction(holdout) = values.get("holdout")?;
     let pre = match values.has("level") {
         true => Pruning::pre_at_level(values.get("level")?)?,
         false => Pruning::Pre { z: values.get("z")? },

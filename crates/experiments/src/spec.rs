@@ -120,6 +120,22 @@ impl Value for f64 {
     const EXPECTED: &str = "a number";
 }
 
+/// A number that may be spelled as a ratio, such as `1/3`.
+pub(crate) struct Fraction(pub(crate) f64);
+
+impl FromStr for Fraction {
+    type Err = std::num::ParseFloatError;
+
+    fn from_str(text: &str) -> Result<Fraction, Self::Err> {
+        let (part, whole) = text.split_once('/').unwrap_or((text, "1"));
+        Ok(Fraction(part.parse::<f64>()? / whole.parse::<f64>()?))
+    }
+}
+
+impl Value for Fraction {
+    const EXPECTED: &str = "a number or a fraction";
+}
+
 impl Value for bool {
     const EXPECTED: &str = "true or false";
 }
