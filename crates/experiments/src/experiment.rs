@@ -113,12 +113,7 @@ impl Experiment {
     ) -> Result<Comparison> {
         let real = table.real();
         let goal = Goal::new(self.metric, self.positive.as_deref(), &real)?;
-        let folds = Folds::new(&real, self.folds, self.seed).count();
-        if folds < 2 || real.class_sizes().iter().filter(|&&size| size > 0).count() < 2 {
-            return Err(Error::Unsupported(
-                "cross-validation needs real rows of two classes, in two groups or more".into(),
-            ));
-        }
+        let folds = self.folds_for(&real)?;
         let mut notices = self.split_notices(table.rows() - real.rows(), &real, folds);
         notices.extend(guards::warnings(&real, goal.positive));
 
@@ -178,6 +173,17 @@ impl Experiment {
         })
     }
 
+    /// The folds that `table` has enough rows and groups for.
+    fn folds_for(&self, table: &Table) -> Result<usize> {
+        let folds = Folds::new(table, self.folds, self.seed).count();
+        if folds < 2 || table.class_sizes().iter().filter(|&&size| size > 0).count() < 2 {
+            return Err(Error::Unsupported(
+                "cross-validation needs real rows of two classes, in two groups or more".into(),
+            ));
+        }
+        Ok(folds)
+    }
+
     /// The papers' protocol: resample the whole table, then treat every row as real.
     fn run_leaky(
         &self,
@@ -190,7 +196,10 @@ impl Experiment {
         for repeat in 0..self.repeats {
             let resampled = method.resample(table, self.seed.derive(repeat))?.table;
             let unmarked = vec![false; resampled.rows()];
-            folds.extend(validation.run(&resampled.with_synthetic(unmarked)?, repeat..repeat + 1));
+            let resampled = resampled.with_synthetic(unmarked)?;
+            // An undersampler may have removed whole groups.
+            self.folds_for(&resampled)?;
+            folds.extend(validation.run(&resampled, repeat..repeat + 1));
         }
         Ok(folds)
     }
