@@ -1,8 +1,8 @@
 //! Signs that a table leaks its classes in ways that cross-validation cannot undo.
 
 use neighbours::Search;
-use nominal_core::distance::Distance;
 use nominal_core::{Code, Column, Notice, Table, distinct_rows};
+use oversample::Precision;
 use rayon::prelude::*;
 
 use crate::{Goal, Metric, Tally};
@@ -64,29 +64,62 @@ fn copies(table: &Table, classes: &[Class]) -> Option<String> {
 
 /// SMOTE's rows lie on straight lines between real ones, which real rows seldom do.
 fn interpolations(table: &Table, classes: &[Class]) -> Option<String> {
-    if table.schema().features.iter().filter(|feature| feature.is_numeric()).count() < 3 {
+    let numeric = table.columns().iter().filter_map(|column| match column {
+        Column::Numeric(values) => {
+            let sample: Vec<f64> = sample(values).collect();
+            Some((&values[..], Precision::of(&sample).step()))
+        }
+        Column::Nominal(_) => None,
+    });
+    let numeric: Vec<(&[f64], f64)> = numeric.collect();
+    if numeric.len() < 3 {
         return None;
     }
-    let (metric, search) = (Distance::default().learn(table), Search::default().k(4).ok()?);
+    let search = Search::default().k(20).ok()?;
     let in_line = |(_, rows): &Class| {
-        let sample: Vec<u32> = rows.iter().copied().step_by(rows.len().div_ceil(200)).collect();
+        let sample: Vec<u32> = sample(rows).collect();
         let near = search.among(table, &sample, rows);
-        let lies_in_line = |&(row, near): &(&u32, &[u32])| {
-            let points = metric.points(table, &[&[*row], near].concat());
-            let pairs = (1..=near.len()).flat_map(|a| (1..a).map(move |b| (a, b)));
-            pairs.into_iter().any(|(a, b)| {
-                let mut sides =
-                    [(0, a), (0, b), (a, b)].map(|(a, b)| points.squared_distance(a, b).sqrt());
-                sides.sort_by(f64::total_cmp);
-                sides[0] > 0.0 && sides[0] + sides[1] - sides[2] < 0.03 * sides[0]
-            })
+        let lies_in_line = |&(&row, near): &(&u32, &[u32])| {
+            let mut pairs = (0..near.len()).flat_map(|a| (0..a).map(move |b| (near[a], near[b])));
+            pairs.any(|(a, b)| lies_between(&numeric, [row, a, b]))
         };
         sample.iter().zip(near.iter()).filter(lies_in_line).count() as f64 / sample.len() as f64
     };
     let shares: Vec<f64> = classes.iter().map(in_line).collect();
     let (most, least) = extremes(&shares)?;
-    let stands_out = classes[most].1.len() >= 50 && shares[most] > 0.2 + 2.0 * shares[least];
+    let stands_out = classes[most].1.len() >= 50 && shares[most] > 0.15 + 2.0 * shares[least];
     stands_out.then(|| contrast("lie in line with two others", classes, &shares, most, least))
+}
+
+/// At most 200 of `items`, evenly spaced.
+fn sample<T: Copy>(items: &[T]) -> impl Iterator<Item = T> {
+    items.iter().copied().step_by(items.len().div_ceil(200))
+}
+
+/// Whether the first row is a point between the other two, rounded to each column's step, and so
+/// many steps from both that this is no accident.
+fn lies_between(columns: &[(&[f64], f64)], rows: [u32; 3]) -> bool {
+    // The shares of the way from one end to the other that fit every column so far.
+    let (mut least, mut most) = (0.0f64, 1.0f64);
+    // Roughly, the odds against a row fitting by chance.
+    let (mut odds, mut longest) = (1.0, 1.0f64);
+    for &(values, step) in columns {
+        let [x, a, b] = rows.map(|row| values[row as usize]);
+        if (x + a + b).is_nan() || (x == a && x == b) {
+            continue;
+        }
+        // Rounding moves a cell by half a step at most. The rest allows for single precision.
+        let slack = 0.501 * step + 1e-5 * (b - a).abs();
+        let [first, second] = [-slack, slack].map(|slack| (x + slack - a) / (b - a));
+        (least, most) = (least.max(first.min(second)), most.min(first.max(second)));
+        if least > most {
+            return false;
+        }
+        let room = 1.0 + (x - a).abs().min((x - b).abs()) / slack;
+        (odds, longest) = (odds * room, longest.max(room));
+    }
+    // One column only says how far along the row lies.
+    odds / longest >= 25.0
 }
 
 fn contrast(what: &str, classes: &[Class], shares: &[f64], most: usize, least: usize) -> String {

@@ -27,6 +27,11 @@ impl Precision {
         precision
     }
 
+    /// One unit of the last decimal.
+    pub fn step(&self) -> f64 {
+        1.0 / self.power
+    }
+
     /// The nearest number to `value` that is in the range and has no more decimals.
     #[inline]
     pub fn snap(&self, value: f64) -> f64 {
