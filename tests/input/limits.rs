@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 
-use crate::{Folder, Run};
+use crate::runner::{Folder, Run};
 
 fn confined(folder: &Folder, command: &str) -> Run {
     folder.shell(&format!("ulimit -v 700000; exec \"$0\" {command} --threads 2"))
