@@ -1,0 +1,174 @@
+//! Pipelines, comparisons and verdicts.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use experiments::{Comparison, Method, Metric, Ranking};
+use nominal_core::{Error, Model, Resampled, Sampler, Seed, Table};
+
+use crate::{dataset, every_method, experiment, fit, near, on_threads, rows, run, table, tells};
+
+/// Every rare row has the flag, and so do twice as many usual rows: without a method, a tree
+/// finds no rare row.
+fn flagged() -> Table {
+    table(&("on,rare ".repeat(15) + &"on,usual ".repeat(30) + &"off,usual ".repeat(90)))
+}
+
+#[test]
+fn weights_make_the_classes_count_the_same() {
+    // A rare row weighs 135 / 30 and a usual one 135 / 240, so a flag is rare by 67.5 to 16.875.
+    let table = flagged();
+    near(fit("weights", "c45", &table).model.scores(&table).unwrap().row(0)[0], 0.8, 1e-12, "rare");
+}
+
+#[test]
+fn each_remedy_makes_a_model_find_the_flagged_rows() {
+    let table = flagged();
+    // Reduced-error pruning keeps the split only if the held-out rows are weighted to match.
+    for model in ["id3", "id3:prune=rep", "forest:trees=25", "svm"] {
+        for method in ["weights", "random-over:beta=0.9", "random-under"] {
+            let fitted = fit(method, model, &table);
+            let predicted = fitted.model.scores(&table).unwrap().predicted();
+            assert_eq!(predicted, [[0].repeat(45), [1].repeat(90)].concat(), "{method}, {model}");
+            assert_eq!(fitted.notices, [""; 0]);
+        }
+        tells(&fit("none", model, &table).notices, "never predicts class \"rare\"");
+    }
+    let predicted = fit("threshold", "id3", &table).model.scores(&table).unwrap().predicted();
+    assert_eq!(predicted.iter().filter(|&&class| class == 0).count(), 45);
+}
+
+#[test]
+fn a_comparison_of_a_worked_case() {
+    let comparison = run(&experiment(&["weights"], &["id3"], 5, 2), &flagged());
+    let [nothing, weights] = &comparison.outcomes[..] else { panic!("{comparison:?}") };
+    assert_eq!(nothing.confusion, [[0, 30], [0, 240]]);
+    assert_eq!(weights.confusion, [[30, 0], [60, 180]]);
+    assert_eq!((nothing.mean(Metric::Precision), weights.training_rows), (None, Some(108.0)));
+    let cases = [
+        (Metric::Accuracy, 105.0 / 135.0),
+        (Metric::BalancedAccuracy, 0.875),
+        (Metric::GMean, 0.75f64.sqrt()),
+        (Metric::Mcc, 0.5),
+        (Metric::Recall, 1.0),
+        (Metric::Precision, 1.0 / 3.0),
+        (Metric::F1, 0.5),
+        (Metric::RocAuc, 0.875),
+    ];
+    for (metric, expected) in cases {
+        near(weights.mean(metric).unwrap(), expected, 1e-12, metric.name());
+        near(weights.metrics[&metric].sd.unwrap(), 0.0, 1e-12, metric.name());
+    }
+    let gain = weights.difference.unwrap();
+    near(gain.mean, 0.375, 1e-12, "the gain");
+    assert_eq!((gain.folds, comparison.verdicts[0].winner.as_deref()), (10, Some("weights")));
+    // By accuracy the same change is a clear loss, which is no reason to recommend it.
+    let by_accuracy = experiment(&["weights"], &["id3"], 5, 2).metric(Metric::Accuracy);
+    let comparison = run(&by_accuracy, &flagged());
+    assert!(comparison.outcomes[1].difference.unwrap().is_clear());
+    assert_eq!(comparison.verdicts[0].winner, None);
+}
+
+#[test]
+fn the_interval_allows_for_training_sets_that_overlap() {
+    // Each group is a fold. Weights find its rare rows and lose its flagged usual ones, which
+    // gains 0.4, 0.3 and 0.2: a deviation of 0.1.
+    let group = |flagged: usize| {
+        "on,rare ".repeat(2) + &"on,usual ".repeat(flagged) + &"off,usual ".repeat(20 - flagged)
+    };
+    let table = table(&[4, 8, 12].map(group).concat());
+    let table = table.with_groups((0..66).map(|row| row / 22).collect()).unwrap();
+    let outcomes = run(&experiment(&["weights", "random-over"], &["id3"], 3, 1), &table).outcomes;
+    let gain = outcomes[1].difference.unwrap();
+    let error = 0.1 * (1.0f64 / 3.0 + 22.0 / 44.0).sqrt();
+    near(gain.mean, 0.3, 1e-12, "the mean");
+    near(gain.high, 0.3 + 4.302_652_73 * error, 1e-8, "the interval");
+    // With two degrees of freedom, p = 1 − t / √(2 + t²).
+    let t = 0.3 / error;
+    near(gain.p, 1.0 - t / (2.0 + t * t).sqrt(), 1e-9, "p");
+    near(gain.p_holm, 2.0 * gain.p, 1e-12, "p for two methods");
+}
+
+#[test]
+fn folds_without_the_positive_class_are_left_out_of_its_figures() {
+    let table = table(&("on,rare ".repeat(3) + &"off,usual ".repeat(40)));
+    for metric in [Metric::Recall, Metric::RocAuc] {
+        let comparison = run(&experiment(&["weights"], &["id3"], 10, 2).metric(metric), &table);
+        tells(&comparison.notices, "\"rare\" has 3");
+        assert_eq!(comparison.outcomes[1].mean(metric), Some(1.0));
+        let test = comparison.outcomes[1].difference.unwrap();
+        assert_eq!((test.folds, test.p), (6, 1.0));
+    }
+}
+
+#[test]
+fn every_method_and_model_copes_with_folds_that_lack_a_class() {
+    let row = |row: usize| format!("c{},{}", row % 3, if row < 2 { "rare" } else { "usual" });
+    let in_one_group = table(&rows(12, row)).with_groups((0..12).map(|row| row / 4).collect());
+    let in_two_groups = table("x,a y,b x,b y,b").with_groups(vec![0, 0, 0, 1]);
+    let models = ["c45", "id3:prune=rep", "forest:trees=3", "svm"];
+    let experiment = experiment(&every_method(), &models, 10, 3).before_split(true);
+    for table in [table("x,a y,b"), table("x,a y,b y,b x,c"), in_one_group.unwrap()] {
+        for outcome in run(&experiment, &table).outcomes {
+            assert_eq!(outcome.error, None, "{} with {}", outcome.method, outcome.model);
+            assert!(outcome.metrics.values().filter_map(|metric| metric.mean).all(f64::is_finite));
+        }
+    }
+    // Undersampling before the split can leave a single group, and so nothing to train on.
+    let failed =
+        run(&experiment, &in_two_groups.unwrap()).outcomes.into_iter().filter_map(|o| o.error);
+    let failed: Vec<String> = failed.collect();
+    assert!(!failed.is_empty() && failed.iter().all(|e| e.contains("two groups")), "{failed:?}");
+}
+
+#[test]
+fn a_result_depends_neither_on_the_threads_nor_on_what_else_is_compared() {
+    let last = |threads, methods: &[&str], models: &[&str]| {
+        let experiment = experiment(methods, models, 3, 2);
+        let outcome = on_threads(threads, || run(&experiment, &dataset("glass"))).outcomes.pop();
+        outcome.map(|outcome| (outcome.metrics, outcome.confusion))
+    };
+    for method in ["threshold", "smote"] {
+        let alone = last(1, &[method], &["forest:trees=9"]);
+        assert_eq!(alone, last(4, &["weights", "adasyn", method], &["c45", "forest:trees=9"]));
+    }
+}
+
+struct Broken;
+
+impl Sampler for Broken {
+    fn resample(&self, _: &Table, _: Seed) -> nominal_core::Result<Resampled> {
+        Err(Error::Unsupported("it broke".into()))
+    }
+}
+
+#[test]
+fn a_method_that_fails_leaves_the_others_standing() {
+    let methods = vec![Method::from_sampler("broken", Broken), "weights".parse().unwrap()];
+    let comparison = run(&experiment(&[], &["id3"], 5, 1).methods(methods), &flagged());
+    let errors: Vec<_> = comparison.outcomes.iter().map(|o| o.error.as_deref()).collect();
+    assert_eq!(errors, [None, Some("it broke"), None]);
+    assert_eq!(comparison.verdicts[0].winner.as_deref(), Some("weights"));
+}
+
+#[test]
+fn progress_reaches_the_steps_that_were_announced() {
+    let experiment = experiment(&["threshold", "smote"], &["id3", "svm"], 3, 2).before_split(true);
+    let steps = AtomicUsize::new(0);
+    experiment.run("", &flagged(), &|| _ = steps.fetch_add(1, Ordering::Relaxed)).unwrap();
+    assert_eq!([steps.into_inner(), experiment.steps(&flagged())], [4 * 2 * 3 * 2; 2]);
+}
+
+#[test]
+fn ranks_over_tables_need_enough_of_them_to_name_a_winner() {
+    // `smote:beta=0` adds nothing, so it ties with `none` for second and third place.
+    let experiment = experiment(&["smote:beta=0", "weights"], &["id3"], 3, 1);
+    let comparisons: Vec<Comparison> = vec![run(&experiment, &flagged()); 7];
+    for (tables, phrase) in [(6, "So few tables"), (7, "weights ranks best")] {
+        let ranking = &Ranking::of(&comparisons[..tables], Metric::BalancedAccuracy)[0];
+        let places: Vec<_> = ranking.ranks.iter().map(|rank| (rank.mean_rank, rank.wins)).collect();
+        assert_eq!(places, [(2.5, 0), (2.5, 0), (1.0, tables)]);
+        // Two ways in 2ⁿ to win or lose on every table, for each of two methods.
+        assert_eq!(ranking.ranks[2].p_holm, Some(4.0 / f64::from(1 << tables)));
+        assert!(ranking.text.contains(phrase), "{}", ranking.text);
+    }
+}

@@ -1,0 +1,85 @@
+//! The rows that the undersamplers remove.
+
+use std::collections::BTreeSet;
+
+use experiments::Method;
+use nominal_core::{Origin, Sampler, Seed, io};
+use serde::Deserialize;
+use undersample::Undersampler;
+
+use crate::{dataset, path, resample, rows, spelled, stored, table, tells};
+
+#[derive(Deserialize)]
+struct Case {
+    table: String,
+    method: String,
+    removed: Vec<u32>,
+}
+
+#[test]
+fn the_rows_removed_are_those_of_imbalanced_learn() {
+    for case in stored::<Case>("undersample/removed.json") {
+        let table = io::read_table(path(&case.table)).unwrap();
+        let kept = resample(&case.method, &table).origins;
+        let removed = table.rows_where(|row| !kept.contains(&Origin::Real(row as u32)));
+        assert_eq!(removed, case.removed, "{} on {}", case.method, case.table);
+    }
+}
+
+#[test]
+fn after_smote_enn_cleans_every_class_and_the_new_rows_too() {
+    let table = dataset("pima");
+    let expected = resample("smote", &table).then(&Undersampler::enn().every_class(), Seed(1));
+    let cleaned = resample("smote+enn", &table);
+    assert_eq!(cleaned, expected.unwrap());
+    let real = cleaned.table.real().class_sizes();
+    assert!(real[0] < 500 && real[1] < 268 && cleaned.table.class_sizes()[1] - real[1] < 232);
+}
+
+#[test]
+fn after_an_oversampler_the_class_that_was_rare_is_the_one_spared() {
+    for names in [["a", "b"], ["b", "a"]] {
+        let row = |row: usize| format!("{},{}", row * 37 % 101, names[usize::from(row % 5 == 0)]);
+        let table = table(&rows(100, row));
+        for method in ["smote+ncr", "smote+one-sided"] {
+            let sizes = resample(method, &table).table.class_sizes();
+            let rare = usize::from(table.rarest_class());
+            assert!(sizes[rare] == 80 && sizes[1 - rare] < 80, "{method} left {sizes:?}");
+        }
+    }
+}
+
+#[test]
+fn one_sided_selection_keeps_a_random_row_and_those_it_gets_wrong() {
+    let table = table("0,rare 10,rare  11,u 14,u 100,u 101,u 103,u");
+    let outcomes = (0..60).map(|seed| {
+        let method: Method = "one-sided".parse().unwrap();
+        let kept = method.resample(&table, Seed(seed)).unwrap().table;
+        (0..kept.rows()).map(|row| spelled(&kept, row)).collect::<Vec<_>>().join(" ")
+    });
+    let expected = [
+        // From a far row, 11 and 14 are taken for rare and stay. Then 11 goes as a Tomek link.
+        "0 10 14 100",
+        "0 10 14 101",
+        "0 10 14 103",
+        // From 14, only 11 is taken for rare.
+        "0 10 14",
+        // From 11 nothing would be left of its class, which is therefore kept whole.
+        "0 10 11 14 100 101 103",
+    ];
+    assert_eq!(outcomes.collect::<BTreeSet<_>>(), expected.map(String::from).into());
+}
+
+#[test]
+fn a_class_that_cleaning_would_empty_is_kept_with_a_notice() {
+    let cleaned = resample("enn", &table("0,u 1,rare 2,u 3,rare 4,u"));
+    assert_eq!(cleaned.table.class_sizes(), [2, 3]);
+    tells(&cleaned.notices, "kept whole");
+}
+
+#[test]
+fn random_undersampling_can_keep_any_row() {
+    let table = table(&rows(12, |row| format!("{row},{}", if row < 3 { "rare" } else { "u" })));
+    let kept = |seed| Undersampler::random().resample(&table, Seed(seed)).unwrap().origins;
+    assert_eq!((0..30).flat_map(kept).map(Origin::row).collect::<BTreeSet<_>>().len(), 12);
+}
