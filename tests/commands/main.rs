@@ -35,7 +35,8 @@ fn noise(sites: usize, copies: usize) -> String {
     let mut random = Seed(1).random();
     let row = |site: usize| {
         let cells = [(); 4].map(|()| format!("{:.3}", random.random::<f64>())).join(",");
-        format!("s{site},{cells},{}\n", if site % 4 == 0 { "rare" } else { "usual" }).repeat(copies)
+        format!("s{site},{cells},{}\n", if site.is_multiple_of(4) { "rare" } else { "usual" })
+            .repeat(copies)
     };
     "site,a,b,c,d,class\n".to_owned() + &(0..sites).map(row).collect::<String>()
 }

@@ -5,16 +5,18 @@ use nominal_core::{Column, Origin, Resampled, Sampler, Seed, Spread, Table};
 
 use crate::{added, dataset, on_threads, rows, spelled, table};
 
-/// A method, and the rows that it gives a class of some size beside the largest.
+/// The size that a class grows to, from its own and that of the largest.
+type Growth = fn(f64, f64) -> f64;
+
 struct Promise {
     method: String,
-    growth: fn(f64, f64) -> f64,
+    growth: Growth,
     removes: bool,
 }
 
 fn promises() -> Vec<Promise> {
-    let balance: fn(f64, f64) -> f64 = |size, most| if size < 0.75 * most { most } else { size };
-    let amounts: [(&str, fn(f64, f64) -> f64); 3] =
+    let balance: Growth = |size, most| if size < 0.75 * most { most } else { size };
+    let amounts: [(&str, Growth); 3] =
         [
             ("", balance),
             (":beta=0.5:threshold=1", |size, most| size + ((most - size) / 2.0).round()),
@@ -48,10 +50,11 @@ fn awkward_tables() -> Vec<(&'static str, Table)> {
         })
     };
     let holes = |row: usize| {
-        let cell =
-            |at: usize, cell: String| if (row + at) % (at + 2) == 0 { "?".into() } else { cell };
+        let cell = |at: usize, cell: String| {
+            if (row + at).is_multiple_of(at + 2) { "?".into() } else { cell }
+        };
         let cells = [cell(0, format!("{}.5", row % 9)), cell(1, format!("c{}", row % 4))];
-        format!("{},?,{}", cells.join(","), if row % 5 == 0 { "rare" } else { "usual" })
+        format!("{},?,{}", cells.join(","), if row.is_multiple_of(5) { "rare" } else { "usual" })
     };
     let several = [(40, "a", 0), (30, "b", 1), (12, "c", 5), (7, "d", 9), (2, "e", 3)];
     let several = table(&several.map(|(count, class, shift)| mixed(count, class, shift)).concat());

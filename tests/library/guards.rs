@@ -65,18 +65,19 @@ fn in_flare_one_column_does_give_a_class_away() {
 
 #[test]
 fn a_column_that_gives_the_class_away_is_named() {
-    let cases: [(fn(usize, bool) -> String, &[&str]); 6] = [
+    type Cell = fn(usize, bool) -> String;
+    let cases: [(Cell, &[&str]); 6] = [
         (|_, rare| if rare { "paid" } else { "open" }.into(), &["column1"]),
         (|row, rare| if rare != (row == 1) { "paid" } else { "open" }.into(), &["column1"]),
         (|row, rare| (row + usize::from(rare) * 1000).to_string(), &["column1"]),
         (|row, rare| if rare { row.to_string() } else { "?".into() }, &["column1"]),
         // A value for each row, or one that finds only half of the class, gives nothing away.
         (|row, _| format!("name{row}"), &[]),
-        (|row, rare| if rare && row % 20 == 0 { "paid" } else { "open" }.into(), &[]),
+        (|row, rare| if rare && row.is_multiple_of(20) { "paid" } else { "open" }.into(), &[]),
     ];
     for (at, (cell, expected)) in cases.into_iter().enumerate() {
         let row = |row: usize| {
-            let rare = row % 10 == 0;
+            let rare = row.is_multiple_of(10);
             format!("{},{},{rare}", row * 37 % 301, cell(row, rare))
         };
         assert_eq!(warnings(&table(&rows(300, row))), expected, "case {at}");

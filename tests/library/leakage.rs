@@ -29,15 +29,19 @@ fn spied_on(job: impl FnOnce(Method)) -> Seen {
 
 /// 180 numbered rows, of which every fourth is rare, alone and in groups of four.
 fn numbered() -> [Table; 2] {
-    let table =
-        table(&rows(180, |row| format!("{row},{}", if row % 4 == 0 { "rare" } else { "u" })));
+    let table = table(&rows(180, |row| {
+        format!("{row},{}", if row.is_multiple_of(4) { "rare" } else { "u" })
+    }));
     [table.clone(), table.with_groups((0..180).map(|row| row / 4).collect()).unwrap()]
 }
 
 #[track_caller]
 fn check_seen(table: &Table, seen: &Seen, rows: usize) {
     for seen in seen {
-        assert_eq!((seen.len(), seen.iter().filter(|&row| row % 4 == 0).count()), (rows, rows / 4));
+        assert_eq!(
+            (seen.len(), seen.iter().filter(|row| row.is_multiple_of(4)).count()),
+            (rows, rows / 4)
+        );
         let has_whole_groups = seen.iter().all(|row| seen.contains(&(row - row % 4)));
         assert_eq!(has_whole_groups, table.groups().is_some());
     }

@@ -39,7 +39,9 @@ fn after_smote_enn_cleans_every_class_and_the_new_rows_too() {
 #[test]
 fn after_an_oversampler_the_class_that_was_rare_is_the_one_spared() {
     for names in [["a", "b"], ["b", "a"]] {
-        let row = |row: usize| format!("{},{}", row * 37 % 101, names[usize::from(row % 5 == 0)]);
+        let row = |row: usize| {
+            format!("{},{}", row * 37 % 101, names[usize::from(row.is_multiple_of(5))])
+        };
         let table = table(&rows(100, row));
         for method in ["smote+ncr", "smote+one-sided"] {
             let sizes = resample(method, &table).table.class_sizes();
