@@ -19,15 +19,25 @@ fn check(page: &Path) -> usize {
         let (language, body) = block.split_once('\n').unwrap();
         if language == "text" {
             for line in body.lines().filter(|&line| line != "...") {
-                assert!(printed.lines().any(|real| real == line), "{page:?} shows {line:?}, but got:\n{printed}");
+                assert!(
+                    printed.lines().any(|real| real == line),
+                    "{page:?} shows {line:?}, but got:\n{printed}"
+                );
             }
         } else if language == "sh" {
             printed.clear();
             for line in body.lines() {
                 let prefixes = ["evenhand ", "cargo run --release -- "];
-                let Some(arguments) = prefixes.iter().find_map(|prefix| line.strip_prefix(prefix)) else { continue };
+                let Some(arguments) = prefixes.iter().find_map(|prefix| line.strip_prefix(prefix))
+                else {
+                    continue;
+                };
                 let mut command = Command::new(env!("CARGO_BIN_EXE_evenhand"));
-                let output = command.args(arguments.split_whitespace()).current_dir(&folder).output().unwrap();
+                let output = command
+                    .args(arguments.split_whitespace())
+                    .current_dir(&folder)
+                    .output()
+                    .unwrap();
                 printed += &String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
                 assert!(output.status.success(), "{page:?}: {line}\n{printed}");
                 commands += 1;
@@ -44,7 +54,8 @@ fn the_readme_runs() {
 
 #[test]
 fn the_manual_runs() {
-    let files = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|file| file.unwrap().path());
+    let files =
+        fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|file| file.unwrap().path());
     let pages = files.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     assert!(pages.map(|page| check(&page)).sum::<usize>() > 10);
 }

@@ -3,8 +3,9 @@
 use std::io::Write;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use nominal_core::text::plain;
 use nominal_core::{Notice, Working};
-use report::terminal::{plain, table};
+use report::terminal::table;
 
 pub(crate) struct Console {
     quiet: bool,
@@ -42,7 +43,7 @@ impl Console {
         }
         let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} fits, {eta} left");
         let style = style.expect("the template is valid");
-        ProgressBar::new(steps as u64).with_style(style).with_message(plain(name))
+        ProgressBar::new(steps as u64).with_style(style).with_message(plain(name).into_owned())
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use nominal_core::io;
-use report::terminal::plain;
+use nominal_core::text::plain;
 
 /// A fault in the command line that only shows once it is parsed.
 #[derive(Debug)]

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use nominal_core::io::{Dataset, FileColumn, Role, write_file};
+use nominal_core::text::plain;
 use nominal_core::{Code, Column, MISSING, Notice, Spread, Table, Working, distinct_rows};
 use rayon::prelude::*;
-use report::terminal::{plain, table};
+use report::terminal::table;
 use serde::Serialize;
 
 use crate::console::{Console, shell_command};

@@ -44,7 +44,9 @@ fn the_notice_and_the_working_say_what_went() -> Result<()> {
     let (sampler, table) = (ClusterClean::default().clusters(2)?, mirrored()?);
     assert_eq!(
         sampler.resample(&table, Seed(1))?.notices,
-        ["cluster-clean removed 2 of 6 rows of \"a\". Clusters of one class: 1 of 2."]
+        [
+            "cluster-clean removed 2 of 6 rows of \"a\", 0 of 4 rows of \"b\". Clusters of one class: 1 of 2."
+        ]
     );
     assert_eq!(
         sampler.explain(&table, Seed(1))?[0].rows,

@@ -163,9 +163,10 @@ impl<L: Lanes> Leaves<L> {
         for query in &mut queries {
             *query = &query[..self.pairs];
         }
-        for strip in 0..Self::VECTORS / 2 {
-            let mut sums = [[norms[2 * strip], norms[2 * strip + 1]]; BATCH];
-            if self.planes > 0 {
+        let is_looked_up = self.planes > 0;
+        for (strip, &norms) in norms.as_chunks::<2>().0.iter().enumerate() {
+            let mut sums = [norms; BATCH];
+            if is_looked_up {
                 for (query, sums) in sums.iter_mut().enumerate() {
                     sums.copy_from_slice(&bounds[query * Self::VECTORS + 2 * strip..][..2]);
                 }

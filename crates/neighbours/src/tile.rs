@@ -29,9 +29,6 @@ pub(crate) struct Index<'a, L: Lanes> {
 
 struct Query {
     point: usize,
-    /// The grid distance is |place|² + |query|² − 2·place·query. This is −2·query, in pairs.
-    doubled: Vec<i32>,
-    norm: i32,
     tables: ByteTables,
     /// The best rows so far, worst on top, by the bits of their distance: those sort as it does.
     best: BinaryHeap<(u64, u32)>,
@@ -40,12 +37,18 @@ struct Query {
 struct Tile<'a, L: Lanes> {
     index: &'a Index<'a, L>,
     queries: Vec<Query>,
+    /// The grid distance is |place|² + |query|² − 2·place·query. These are each query's |query|²,
+    /// and its −2·query in pairs.
+    norms: Vec<i32>,
+    doubled: Vec<i32>,
     /// For each vector of queries, each pair of axes.
     coordinates: Vec<L::Vector>,
     /// A place whose bound reaches a query's limit is no nearer than its best rows.
     limits: Vec<L::Vector>,
     /// Scratch: the bounds of one leaf for one batch.
     bounds: Vec<L::Vector>,
+    /// Scratch: the bound and the place of each survivor of a leaf.
+    queue: Vec<(i32, u32)>,
 }
 
 impl<L: Lanes> Index<'_, L> {
@@ -103,16 +106,17 @@ impl<'a, L: Lanes> Tile<'a, L> {
         let (grid, vectors) = (index.grid, places.len().div_ceil(L::WIDTH));
         let mut coordinates = vec![L::Vector::zeroed(); vectors * grid.width / 2];
         let cells: &mut [i32] = cast_slice_mut(&mut coordinates);
+        let (mut norms, mut doubled) = (Vec::new(), Vec::new());
         let queries = places.enumerate().map(|(at, place)| {
             let start = at / L::WIDTH * L::WIDTH * grid.width / 2 + at % L::WIDTH;
             let own = cells[start..].iter_mut().step_by(L::WIDTH);
             own.zip(pairs(grid.of(place))).for_each(|(cell, pair)| *cell = pair);
             let scanned = &grid.of(place)[..2 * grid.scanned_pairs];
-            let doubled = scanned.as_chunks::<2>().0.iter().map(|pair| pair.map(|c| -2 * c));
+            norms.push(scanned.iter().map(|&c| i32::from(c) * i32::from(c)).sum());
+            let double = |pair: &[i16; 2]| bytemuck::cast::<_, i32>(pair.map(|c| -2 * c));
+            doubled.extend(scanned.as_chunks::<2>().0.iter().map(double));
             Query {
                 point: index.merged.point_of_place[place as usize] as usize,
-                doubled: doubled.map(bytemuck::cast).collect(),
-                norm: scanned.iter().map(|&c| i32::from(c) * i32::from(c)).sum(),
                 tables: ByteTables::default(),
                 best: BinaryHeap::with_capacity(index.wanted),
             }
@@ -120,7 +124,7 @@ impl<'a, L: Lanes> Tile<'a, L> {
         let queries = queries.collect();
         let limits = vec![index.lanes.splat(i32::MAX); vectors];
         let bounds = vec![L::Vector::zeroed(); BATCH * Leaves::<L>::VECTORS];
-        Tile { index, queries, coordinates, limits, bounds }
+        Tile { index, queries, norms, doubled, coordinates, limits, bounds, queue: Vec::new() }
     }
 
     /// Those of `active` whose limit reaches into the box of `node`.
@@ -130,10 +134,13 @@ impl<'a, L: Lanes> Tile<'a, L> {
         lanes.vectorize(
             #[inline(always)]
             || {
-                let mut reaching = 0;
+                // Each turn takes the lowest bits of `rest`, and feeds its answer in at the top.
+                let (mut reaching, mut rest) = (0, active);
                 let vectors = self.coordinates.chunks_exact(low.len() / 2).zip(&self.limits);
-                for (at, (coordinates, &limits)) in vectors.enumerate() {
-                    if (active >> (at * L::WIDTH)) & first(L::WIDTH) == 0 {
+                for (coordinates, &limits) in vectors {
+                    let is_idle = rest & first(L::WIDTH) == 0;
+                    (reaching, rest) = (reaching >> L::WIDTH, rest >> L::WIDTH);
+                    if is_idle {
                         continue;
                     }
                     let mut sum = L::Vector::zeroed();
@@ -143,9 +150,9 @@ impl<'a, L: Lanes> Tile<'a, L> {
                         let gap = lanes.outside(queries, lanes.splat(low), lanes.splat(high));
                         sum = lanes.add_dot(sum, gap, gap);
                     }
-                    reaching |= Set::from(lanes.less(sum, limits)) << (at * L::WIDTH);
+                    reaching |= Set::from(lanes.less(sum, limits)) << (TILE - L::WIDTH);
                 }
-                reaching & active
+                (reaching >> (TILE - self.limits.len() * L::WIDTH)) & active
             },
         )
     }
@@ -183,12 +190,12 @@ impl<'a, L: Lanes> Tile<'a, L> {
                     batch[size] = at;
                     size += 1;
                     if size == BATCH {
-                        self.scan_batch(leaf, batch, BATCH);
+                        self.scan_batch(leaf, &batch, BATCH);
                         size = 0;
                     }
                 }
                 if size > 0 {
-                    self.scan_batch(leaf, batch, size);
+                    self.scan_batch(leaf, &batch, size);
                 }
             },
         );
@@ -196,16 +203,16 @@ impl<'a, L: Lanes> Tile<'a, L> {
 
     /// Only the first `size` queries of the batch count. The others are worked on and ignored.
     #[inline(always)]
-    fn scan_batch(&mut self, leaf: usize, batch: [usize; BATCH], size: usize) {
+    fn scan_batch(&mut self, leaf: usize, batch: &[usize; BATCH], size: usize) {
         let (lanes, vectors) = (self.index.lanes, Leaves::<L>::VECTORS);
-        let doubled = |slot: usize| &self.queries[batch[slot]].doubled[..];
+        let doubled = |slot: usize| &self.doubled[batch[slot] * self.index.grid.scanned_pairs..];
         self.index.leaves.add_dots(
             leaf,
             [doubled(0), doubled(1), doubled(2), doubled(3)],
             &mut self.bounds,
         );
         for (slot, &at) in batch[..size].iter().enumerate() {
-            let limit = self.limit(at) - self.queries[at].norm;
+            let limit = self.limit(at) - self.norms[at];
             let bounds = &self.bounds[slot * vectors..][..vectors];
             if cast_slice(bounds).iter().copied().fold(i32::MAX, i32::min) < limit {
                 let mut survivors = 0;
@@ -227,15 +234,13 @@ impl<'a, L: Lanes> Tile<'a, L> {
         let query = &mut self.queries[at];
         let limit: &mut i32 = &mut cast_slice_mut(&mut self.limits)[at];
         // Taking the likeliest places first tightens the limit soonest.
-        let (mut queue, mut size) = ([(0, 0); LEAF], 0);
-        for lane in members(survivors & first(places.len().min(LEAF))) {
-            queue[size] = (bounds[lane] + query.norm, places[lane]);
-            size += 1;
+        let lanes = members(survivors & first(places.len().min(LEAF)));
+        self.queue.clear();
+        self.queue.extend(lanes.map(|lane| (bounds[lane] + self.norms[at], places[lane])));
+        if self.queue.len() > 2 * wanted {
+            self.queue.select_nth_unstable_by_key(wanted, |entry| entry.0);
         }
-        if size > 2 * wanted {
-            queue[..size].select_nth_unstable_by_key(wanted, |entry| entry.0);
-        }
-        for &(bound, place) in &queue[..size] {
+        for &(bound, place) in &self.queue {
             if bound >= *limit {
                 continue;
             }

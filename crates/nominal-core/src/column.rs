@@ -71,10 +71,11 @@ pub struct Spread {
 impl Spread {
     /// Measures `values`, skipping NaN.
     pub fn of(values: &[f64]) -> Spread {
-        let known = || values.iter().copied().filter(|value| !value.is_nan());
-        let (count, min, max) = known().fold((0.0, f64::MAX, f64::MIN), |(n, min, max), value| {
-            (n + 1.0, if value < min { value } else { min }, if value > max { value } else { max })
-        });
+        let count = fold(values, 0.0, |count, _| count + 1.0).iter().sum::<f64>();
+        let min = fold(values, f64::MAX, |min, value| if value < min { value } else { min });
+        let max = fold(values, f64::MIN, |max, value| if value > max { value } else { max });
+        let (min, max) =
+            (min.into_iter().fold(f64::MAX, f64::min), max.into_iter().fold(f64::MIN, f64::max));
         if count == 0.0 {
             return Spread::default();
         }
@@ -84,8 +85,29 @@ impl Spread {
         // Scaling by a power of two loses nothing, and keeps the squares of huge or tiny values finite.
         let exponent = libm::ilogb(min.abs().max(max.abs())).clamp(-1000, 1000);
         let (down, up) = (libm::scalbn(1.0, -exponent), libm::scalbn(1.0, exponent));
-        let mean = known().map(|value| value * down).sum::<f64>() / count;
-        let squares = known().map(|value| value * down - mean).map(|gap| gap * gap).sum::<f64>();
-        Spread { min, max, mean: mean * up, deviation: (squares / count).sqrt() * up }
+        let mean = fold(values, 0.0, |sum, value| sum + value * down).iter().sum::<f64>() / count;
+        let squares =
+            fold(values, 0.0, |sum, value| sum + (value * down - mean) * (value * down - mean));
+        Spread {
+            min,
+            max,
+            mean: mean * up,
+            deviation: (squares.iter().sum::<f64>() / count).sqrt() * up,
+        }
     }
+}
+
+/// Folds the known values into eight results that do not wait for each other, so that it vectorises.
+#[inline]
+fn fold(values: &[f64], start: f64, step: impl Fn(f64, f64) -> f64) -> [f64; 8] {
+    let mut results = [start; 8];
+    let mut add = |values: &[f64]| {
+        for (result, &value) in results.iter_mut().zip(values) {
+            *result = if value.is_nan() { *result } else { step(*result, value) };
+        }
+    };
+    let (whole, rest) = values.as_chunks::<8>();
+    whole.iter().for_each(|values| add(values));
+    add(rest);
+    results
 }

@@ -27,6 +27,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::text::quoted;
 use crate::{Code, Column, Error, MISSING, Result, Schema, Spread, Table, limits};
 
 /// The compact cell of a nominal column none of whose coordinates is 1: the cell is missing or its
@@ -87,7 +88,7 @@ impl Encoding {
         }
         let mut found = format!("a one-hot encoding of {rows} rows by {width} columns");
         if let (count @ 1.., name) = widest {
-            found += &format!(" ({count} of them for the categories of {name:?})");
+            found += &format!(" ({count} of them for the categories of {})", quoted(name));
         }
         Err(Error::Limit { found, limit: format!("{} GiB", limits::ENCODING_BYTES >> 30) })
     }

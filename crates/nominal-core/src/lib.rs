@@ -28,6 +28,7 @@ mod schema;
 mod seed;
 pub mod split;
 mod table;
+pub mod text;
 mod vdm;
 mod working;
 

@@ -1,6 +1,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::text::quoted;
 use crate::{Error, Result, limits};
 
 /// The names behind a table's codes. Tables cut or grown from one another share it.
@@ -59,7 +60,7 @@ impl Schema {
         distinct(self.features.iter().map(|f| &f.name).chain([&self.target]), "column")?;
         distinct(&self.classes, "class")?;
         for feature in &self.features {
-            let things = format!("categories in column {:?}", feature.name);
+            let things = format!("categories in column {}", quoted(&feature.name));
             Error::check_limit(feature.categories().len(), limits::CATEGORIES, &things)?;
             distinct(feature.categories(), "category")?;
         }
@@ -75,7 +76,7 @@ impl Schema {
 fn distinct<'a>(names: impl IntoIterator<Item = &'a String>, what: &str) -> Result<()> {
     let mut seen = FxHashSet::default();
     match names.into_iter().find(|name| !seen.insert(*name)) {
-        Some(name) => Err(Error::Shape(format!("the {what} {name:?} appears twice"))),
+        Some(name) => Err(Error::Shape(format!("the {what} {} appears twice", quoted(name)))),
         None => Ok(()),
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cache::Cache;
 use crate::column::gather;
+use crate::text::quoted;
 use crate::{Code, Column, Error, Feature, Kind, MISSING, Result, Schema, TableBuilder, limits};
 
 /// Labelled rows, stored column by column. A table never changes once built.
@@ -214,8 +215,10 @@ impl Table {
                 let recoded = |&code: &Code| new.get(usize::from(code)).copied().flatten();
                 Ok(Column::Nominal(codes.iter().map(|c| *recoded(c).unwrap_or(&MISSING)).collect()))
             }
-            (Some(_), _) => Err(Error::Shape(format!("column {:?} has another type", wanted.name))),
-            (None, _) => Err(Error::Shape(format!("column {:?} is absent", wanted.name))),
+            (Some(_), _) => {
+                Err(Error::Shape(format!("column {} has another type", quoted(&wanted.name))))
+            }
+            (None, _) => Err(Error::Shape(format!("column {} is absent", quoted(&wanted.name)))),
         };
         schema.features.iter().map(recode).collect()
     }
@@ -256,5 +259,5 @@ fn check_column(column: &Column, feature: &Feature, rows: usize) -> Result<()> {
         }
         _ => "is not of the schema's type".into(),
     };
-    Err(Error::Shape(format!("column {:?} {fault}", feature.name)))
+    Err(Error::Shape(format!("column {} {fault}", quoted(&feature.name))))
 }

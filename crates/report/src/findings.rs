@@ -3,6 +3,7 @@
 use experiments::significance::Difference;
 use experiments::{Comparison, Metric, Outcome, Protocol, Ranking, Verdict};
 use nominal_core::Working;
+use nominal_core::text::quoted;
 
 use crate::study::{figure, p_value};
 
@@ -105,11 +106,10 @@ pub(crate) fn rows_and_positives(comparison: &Comparison) -> (usize, usize) {
 /// The size of the table and of its positive class.
 pub(crate) fn about_table(comparison: &Comparison) -> String {
     let (rows, positives) = rows_and_positives(comparison);
-    // Debug formatting would spell out the vowel signs of scripts such as Thai and Devanagari.
     format!(
-        "{rows} rows in {} classes. The positive class is \"{}\", with {positives} rows ({:.1}%).",
+        "{rows} rows in {} classes. The positive class is {}, with {positives} rows ({:.1}%).",
         comparison.class_sizes.iter().filter(|&&size| size > 0).count(),
-        comparison.positive,
+        quoted(&comparison.positive),
         100.0 * positives as f64 / rows as f64
     )
 }

@@ -29,22 +29,29 @@ impl Study {
     /// A sentence for each table or method that failed, with its cause.
     pub fn faults(&self) -> Vec<String> {
         let methods = self.comparisons.iter().flat_map(|comparison| {
-            let faults = comparison.outcomes.iter().filter_map(fault);
+            let faults = faults(&comparison.outcomes).into_iter();
             faults.map(|fault| format!("{}: {fault}", comparison.data))
         });
         self.failures.iter().map(|failure| failure.error.clone()).chain(methods).collect()
     }
 }
 
-/// What failed and why, if it did.
-pub(crate) fn fault(outcome: &Outcome) -> Option<String> {
-    let when = if outcome.protocol == Protocol::InFold { "" } else { ", before the split," };
-    Some(format!(
-        "{} with {}{when} failed: {}",
-        outcome.method,
-        outcome.model,
-        outcome.error.as_ref()?
-    ))
+/// What failed and why. Methods that failed alike share a sentence.
+pub(crate) fn faults<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Vec<String> {
+    let mut alike: Vec<(_, Vec<&str>)> = Vec::new();
+    for outcome in outcomes {
+        let Some(error) = &outcome.error else { continue };
+        let cause = (&outcome.model, outcome.protocol, error);
+        match alike.iter_mut().find(|(other, _)| *other == cause) {
+            Some((_, methods)) => methods.push(&outcome.method),
+            None => alike.push((cause, vec![&outcome.method])),
+        }
+    }
+    let sentences = alike.into_iter().map(|((model, protocol, error), methods)| {
+        let when = if protocol == Protocol::InFold { "" } else { ", before the split," };
+        format!("{} with {model}{when} failed: {error}", methods.join(", "))
+    });
+    sentences.collect()
 }
 
 /// A figure to three decimals, or the word for one that is undefined.

@@ -2,15 +2,10 @@
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width};
 use nominal_core::Working;
+use nominal_core::text::plain;
 
 /// Text is laid out for this many columns.
 pub const WIDTH: usize = 100;
-
-/// `text` with its control characters spelled out, so that a name cannot move the cursor.
-pub fn plain(text: &str) -> String {
-    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(spell).collect()
-}
 
 /// `text` as a paragraph, with each line after the first indented by `indent`.
 pub fn paragraph(text: &str, indent: &str) -> String {

@@ -2,11 +2,12 @@
 
 use experiments::{Comparison, Metric, Ranking};
 use nominal_core::Working;
+use nominal_core::text::plain;
 
 use crate::Study;
 use crate::findings::{Findings, about_folds, about_table, heading, ranks};
-use crate::study::{fault, figure};
-use crate::terminal::{fitted_table, paragraph, plain};
+use crate::study::{faults, figure};
+use crate::terminal::{fitted_table, paragraph};
 
 impl Study {
     /// The tables of results, ending with the verdict. Only a command can be wider than
@@ -29,7 +30,7 @@ fn comparison(comparison: &Comparison) -> Vec<String> {
     for findings in Findings::of(comparison) {
         let tables = [metrics(&findings), findings.differences(), findings.inflation()];
         blocks.extend(tables.iter().filter(|table| !table.rows.is_empty()).map(fitted_table));
-        blocks.extend(findings.outcomes().filter_map(fault).map(|fault| line(&fault)));
+        blocks.extend(faults(findings.outcomes()).iter().map(|fault| line(fault)));
     }
     blocks.extend(comparison.verdicts.iter().map(|verdict| {
         let command = verdict.command.as_ref().map(|command| format!("  {}\n", plain(command)));

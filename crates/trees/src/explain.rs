@@ -1,12 +1,13 @@
 //! The working behind a tree, as tables for a reader who checks it by hand.
 
+use nominal_core::text::plain;
 use nominal_core::{Schema, Working};
 
 use crate::draft::Draft;
 use crate::grow::{Candidate, entropy};
 use crate::prune::{Forecast, decision};
 use crate::route::Test;
-use crate::tree::{Condition, Name};
+use crate::tree::Condition;
 
 /// What growth weighed at one node.
 #[derive(Default)]
@@ -51,12 +52,12 @@ pub(crate) fn growth(root: &mut Draft, schema: &Schema) -> Vec<Working> {
             forecasts.rows.extend(notes.forecast.map(row));
         }
         let class = |&(class, weight): &(_, f64)| {
-            format!("{} {}", Name(&schema.classes[usize::from(class)]), short(weight))
+            format!("{} {}", plain(&schema.classes[usize::from(class)]), short(weight))
         };
         let classes = node.tally.0.iter().map(class).collect::<Vec<_>>().join(", ");
         let (test, weight) = (node.test, short(node.tally.weight()));
         let column = if node.is_leaf() { "-" } else { &schema.features[test.column].name };
-        let column = Name(column).to_string();
+        let column = plain(column).to_string();
         tables[0].rows.push(vec![number.clone(), parent, branch, weight, classes, entropy, column]);
         stack.extend(node.children.iter_mut().rev().map(|child| {
             let branch = Condition::new(schema, test, child.branch).describe(schema);
@@ -81,7 +82,7 @@ fn candidates(mut title: String, notes: &Notes, schema: &Schema) -> Working {
         let feature = &schema.features[candidate.test.column];
         let test = match candidate.is_usable && feature.is_numeric() {
             true => Condition::new(schema, candidate.test, 0).describe(schema),
-            false => Name(&feature.name).to_string(),
+            false => plain(&feature.name).to_string(),
         };
         let note = match notes.average {
             _ if !candidate.is_usable => "no usable split",

@@ -1,5 +1,6 @@
 //! The parameters of ID3 and C4.5, and the steps of a fit.
 
+use nominal_core::text::quoted;
 use nominal_core::{Error, Fitted, Learner, Result, Seed, Table, Working, split};
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +8,6 @@ use crate::draft::Draft;
 use crate::grow::grow;
 use crate::prune::{collapse, prune_on_held_out, prune_pessimistically};
 use crate::route::{has_missing, is_missing};
-use crate::tree::Name;
 use crate::{Pruning, Tree, explain};
 
 /// Past this total weight, a sum can no longer tell one row from none.
@@ -138,8 +138,7 @@ impl TreeLearner {
         }
         const SHOWN: usize = 20;
         let numeric = growing.schema().features.iter().filter(|feature| feature.is_numeric());
-        let mut names: Vec<_> =
-            numeric.map(|feature| format!("\"{}\"", Name(&feature.name))).collect();
+        let mut names: Vec<_> = numeric.map(|feature| quoted(&feature.name)).collect();
         if names.len() > SHOWN {
             let more = format!("and {} more", names.split_off(SHOWN).len());
             names.push(more);

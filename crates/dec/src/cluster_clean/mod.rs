@@ -16,6 +16,7 @@
 mod kmeans;
 
 use ndarray::Array2;
+use nominal_core::text::quoted;
 use nominal_core::{Error, Notice, Resampled, Result, Sampler, Seed, Table, Working};
 use rayon::prelude::*;
 
@@ -151,10 +152,10 @@ fn cosine(a: &[f32], b: &[f32]) -> f64 {
 fn notice(table: &Table, clusters: &[Cluster], removed: &[usize]) -> Notice {
     let classes = table.schema().classes.iter().zip(table.class_sizes()).zip(removed);
     let losses: Vec<String> = classes
-        .filter(|&(_, &removed)| removed > 0)
-        .map(|((class, size), removed)| format!("{removed} of {size} rows of {class:?}"))
+        .filter(|&((_, size), _)| size > 0)
+        .map(|((class, size), removed)| format!("{removed} of {size} rows of {}", quoted(class)))
         .collect();
-    let losses = if losses.is_empty() { "no rows".into() } else { losses.join(", ") };
+    let losses = losses.join(", ");
     let pure = clusters.iter().filter(|cluster| cluster.thinning.is_some()).count();
     format!("cluster-clean removed {losses}. Clusters of one class: {pure} of {}.", clusters.len())
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::error::{counted, listed, quoted};
 use super::infer::{self, Content, Interpreter, Remark, Request, Rows};
 use super::read::Cells;
 use super::{Error, FileColumn, Result, Role};
 use crate::column::gather;
+use crate::text::{counted, listed, quoted};
 use crate::{Code, Column, Feature, Kind, MISSING, Notice, Schema, Table};
 
 /// Returns the table, the data rows that are in it unless all are, and what became of each column.

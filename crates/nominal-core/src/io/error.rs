@@ -2,6 +2,8 @@ use std::fmt;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use crate::text::quoted;
+
 /// Why a file could not be read or written. It prints as one line: the file, the line and the
 /// column where known, the cause, and the option that settles it.
 #[derive(Debug, thiserror::Error)]
@@ -104,14 +106,6 @@ impl fmt::Display for Details {
     }
 }
 
-/// The user's text for a message: in quotes, short, and with control characters escaped.
-pub(super) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("{:?}...", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}
-
 /// The user's text as the value of an option, in quotes only where a shell would want them.
 pub(super) fn argument(text: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || "_-./".contains(c);
@@ -122,19 +116,4 @@ pub(super) fn argument(text: &str) -> String {
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))
     }
-}
-
-/// The first few of `texts`, each in quotes.
-pub(super) fn listed<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    let mut texts = texts.into_iter();
-    let shown = texts.by_ref().take(12).map(quoted).collect::<Vec<_>>().join(", ");
-    match texts.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
-}
-
-/// A count and its noun, as in "1 row" and "2 rows".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

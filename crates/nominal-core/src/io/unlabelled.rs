@@ -3,11 +3,11 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::error::{counted, listed, quoted};
 use super::infer::{self, Interpreter, Rows, Topic, find_name};
 use super::read::{Cells, Plan, RowIndex, Source, scan};
 use super::spelling::{Categories, Found};
 use super::{Decimal, Error, ReadOptions, Result, write};
+use crate::text::{counted, listed, quoted};
 use crate::{Column, Feature, Kind, MISSING, Notice, Schema, Scores};
 
 /// Rows to predict, read with the types and categories of a model's [`Schema`].

@@ -2,12 +2,12 @@
 
 use experiments::{Comparison, Outcome};
 use maud::{Markup, html};
+use nominal_core::text::plain;
 use unicode_width::UnicodeWidthStr;
 
 use super::tables::{classes_by_size, scrolling};
 use super::{name, percent, section};
 use crate::findings::Findings;
-use crate::terminal::plain;
 
 /// Up to this many classes, every method gets a full matrix.
 const FEW_CLASSES: usize = 7;

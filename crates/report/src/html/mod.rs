@@ -10,11 +10,11 @@ mod tables;
 use experiments::Comparison;
 use experiments::significance::LEVEL;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use nominal_core::text::plain;
 
 use crate::Study;
 use crate::findings::{Findings, about_folds, about_table, ranks};
-use crate::study::fault;
-use crate::terminal::plain;
+use crate::study::faults;
 
 /// Further notices from the methods are folded away.
 const NOTICES_IN_VIEW: usize = 6;
@@ -26,7 +26,7 @@ pub fn page(study: &Study) -> String {
         _ => None,
     };
     let count = study.comparisons.len() + study.failures.len();
-    let subject = only.map_or_else(|| format!("{count} tables"), |only| plain(&only.data));
+    let subject = only.map_or_else(|| format!("{count} tables").into(), |only| plain(&only.data));
     let title = format!("Remedies for class imbalance on {subject}");
     let page = html! {
         (DOCTYPE)
@@ -88,7 +88,6 @@ fn overview(study: &Study) -> Markup {
 }
 
 fn comparison(comparison: &Comparison) -> Markup {
-    let faults: Vec<String> = comparison.outcomes.iter().filter_map(fault).collect();
     let parts = [
         tables::metrics,
         differences::chart,
@@ -105,7 +104,7 @@ fn comparison(comparison: &Comparison) -> Markup {
                 @if let Some(train) = &verdict.command { (command(train)) }
             }
         }
-        (alert("Failed", &faults))
+        (alert("Failed", &faults(&comparison.outcomes)))
         (alert("Warnings about the table", &comparison.notices))
         (notices(&comparison.method_notices()))
         section { h2 { "Classes" } (tables::classes(comparison)) }

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use experiments::{Comparison, Metric};
 use maud::{Markup, html};
 use nominal_core::Working;
+use nominal_core::text::plain;
 
 use super::{name, percent, section};
 use crate::findings::{Findings, heading, rows_and_positives};
 use crate::study::figure;
-use crate::terminal::plain;
 
 /// Of a long list of classes, this many are shown from each end.
 const CLASSES_AT_EACH_END: usize = 15;

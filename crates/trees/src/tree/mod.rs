@@ -15,7 +15,6 @@ use serde::Deserialize;
 pub(crate) use self::predict::Step;
 use self::rules::RealRows;
 pub use self::rules::Rule;
-pub(crate) use self::text::Name;
 pub use self::walk::{Branch, Condition, Leaf};
 use crate::Algorithm;
 use crate::draft::Draft;

@@ -2,13 +2,14 @@
 
 use std::io;
 
+use nominal_core::text::plain;
 use nominal_core::{Code, Table};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::predict::{BLOCK, PARALLEL_BLOCKS};
 use super::text::class_name;
-use super::{Condition, Name, Tree};
+use super::{Condition, Tree};
 
 /// One path from the root to a leaf.
 #[derive(Clone, Debug, PartialEq)]
@@ -107,7 +108,7 @@ impl Tree {
             let conditions: Vec<_> = rule.conditions.iter().map(|c| c.describe(schema)).collect();
             let premise =
                 if conditions.is_empty() { "TRUE".into() } else { conditions.join(" AND ") };
-            let (target, class) = (Name(&schema.target), class_name(schema, rule.class));
+            let (target, class) = (plain(&schema.target), class_name(schema, rule.class));
             write!(out, "IF {premise} THEN {target} = {class} (support {}", rule.support)?;
             match rule.confidence() {
                 Some(confidence) => writeln!(out, ", confidence {:.1}%)", 100.0 * confidence)?,

@@ -1,28 +1,14 @@
 //! A tree in Weka's layout, and the words for its parts.
 
-use std::fmt::{self, Display, Write as _};
+use std::borrow::Cow;
 use std::io;
 
+use nominal_core::text::plain;
 use nominal_core::{Code, Schema};
 
 use super::{Condition, Leaf, Tree};
 use crate::Algorithm;
 use crate::tolerance::beats;
-
-/// A user's name for a column, category or class, with its control characters escaped.
-pub(crate) struct Name<'a>(pub &'a str);
-
-impl Display for Name<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if !self.0.contains(char::is_control) {
-            return f.write_str(self.0);
-        }
-        self.0.chars().try_for_each(|c| match c.is_control() {
-            true => c.escape_default().fmt(f),
-            false => f.write_char(c),
-        })
-    }
-}
 
 impl Condition {
     /// The condition in words, such as `outlook = sunny` or `2.5 < wage <= 4`. Numbers have their
@@ -38,7 +24,7 @@ impl Condition {
 
     /// The name of its column, with control characters escaped.
     pub fn subject(&self, schema: &Schema) -> String {
-        Name(&schema.features[self.column()].name).to_string()
+        plain(&schema.features[self.column()].name).to_string()
     }
 
     /// What [`Condition::describe`] puts after the column's name, such as `= sunny` or `> 2.5`.
@@ -54,7 +40,7 @@ impl Condition {
         match *self {
             Condition::Is { column, category } => {
                 let name = schema.features[column].categories().get(usize::from(category));
-                format!("= {}", Name(name.map_or("?", String::as_str)))
+                format!("= {}", plain(name.map_or("?", String::as_str)))
             }
             Condition::Within { at_most, .. } if at_most.is_finite() => {
                 format!("<= {}", number(at_most))
@@ -77,8 +63,8 @@ impl Leaf {
     }
 }
 
-pub(super) fn class_name(schema: &Schema, class: Code) -> Name<'_> {
-    Name(&schema.classes[usize::from(class)])
+pub(super) fn class_name(schema: &Schema, class: Code) -> Cow<'_, str> {
+    plain(&schema.classes[usize::from(class)])
 }
 
 impl Tree {

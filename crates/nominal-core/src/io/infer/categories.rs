@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::{Interpreter, Topic};
-use crate::io::error::{listed, quoted};
 use crate::io::read::{Declared, Words};
 use crate::io::spelling::{are_short, folded, is_number};
 use crate::io::{Case, Decimal, Error, Result};
+use crate::text::{listed, quoted};
 use crate::{Code, MISSING, limits};
 
 impl Interpreter<'_> {

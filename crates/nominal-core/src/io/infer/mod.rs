@@ -14,11 +14,12 @@ pub(super) use roles::{
 
 pub(super) use rows::Rows;
 
-use super::error::{argument, quoted};
+use super::error::argument;
 use super::read::{Cells, Declared, Words};
 use super::spelling::{is_digits, is_not_available, is_number};
 use super::{Decimal, Error, Result};
 use crate::column::gather;
+use crate::text::quoted;
 use crate::{Code, Notice};
 
 /// Why a column takes no part in learning, though no option left it out.

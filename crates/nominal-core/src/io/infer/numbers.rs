@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{Interpreter, Topic};
-use crate::io::error::{argument, quoted};
+use crate::io::error::argument;
 use crate::io::read::Words;
 use crate::io::spelling::is_number;
 use crate::io::{Decimal, Result};
+use crate::text::quoted;
 
 /// Up to this many values, a mix of numbers and words is a scale like `2, 4, more`.
 const FEW_VALUES: usize = 10;

@@ -1,10 +1,10 @@
 //! What the options ask of each column.
 
 use crate::Notice;
-use crate::io::error::{listed, quoted};
 use crate::io::read::{Declared, Plan, Source};
 use crate::io::spelling::{folded, trim};
 use crate::io::{Case, Error, ReadOptions, Result};
+use crate::text::{listed, quoted};
 
 /// The column that says whether a row is `real` or `synthetic`.
 pub(in crate::io) const ORIGIN: &str = "_origin";

@@ -9,9 +9,9 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::split::line_at;
-use crate::io::error::quoted;
 use crate::io::{Error, Result};
 use crate::limits;
+use crate::text::quoted;
 
 /// A whole file in memory.
 #[derive(Debug)]

@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use super::Source;
 use super::split::{Fault, FaultKind, Splitter, cell_text};
 use crate::Notice;
-use crate::io::error::{counted, listed, quoted};
 use crate::io::spelling::{Spelling, is_number};
 use crate::io::{Decimal, Error, ReadOptions, Result};
+use crate::text::{counted, listed, quoted};
 
 const SAMPLE_ROWS: usize = 100;
 const SAMPLE_BYTES: usize = 1 << 18;

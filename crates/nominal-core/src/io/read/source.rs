@@ -10,9 +10,9 @@ use super::arff::{self, Declared};
 use super::bytes::{self, Text};
 use super::layout::{self, Layout};
 use super::split::{self, Fault, FaultKind, Splitter};
-use crate::io::error::quoted;
 use crate::io::spelling::Spelling;
 use crate::io::{Decimal, Error, ReadOptions, Result};
+use crate::text::quoted;
 use crate::{Notice, limits};
 
 /// What kind of file a table was read from.

@@ -39,7 +39,7 @@ impl From<Fault> for Error {
                 Error::past_limit("the number of columns", limits::COLUMNS.to_string())
             }
             FaultKind::Width { found, expected } => {
-                let cells = crate::io::error::counted(found, "cell");
+                let cells = crate::text::counted(found, "cell");
                 Error::data(format!("the row has {cells}, but the table has {expected} columns"))
             }
         }

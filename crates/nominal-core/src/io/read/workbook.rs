@@ -8,8 +8,8 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::bytes::check_size;
 use super::source::Converted;
-use crate::io::error::{listed, quoted};
 use crate::io::{Decimal, Error, ReadOptions, Result};
+use crate::text::{listed, quoted};
 use crate::{Notice, limits};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;

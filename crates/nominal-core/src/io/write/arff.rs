@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::output::{FieldKind, Output};
 use crate::io::Decimal;
-use crate::io::error::quoted;
 use crate::io::spelling::{Categories, Found};
+use crate::text::quoted;
 
 /// Some rows, and each column and value in them that the column's categories lack.
 type Block = (Vec<u8>, Vec<(usize, String)>);

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::tokens::Tokens;
-use crate::io::error::quoted;
 use crate::io::{Error, Result};
 use crate::limits;
+use crate::text::quoted;
 
 /// The type that an ARFF file gives a column.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -10,10 +10,10 @@ use tokens::{Tokens, Value};
 use super::bytes::check_size;
 use super::source::Converted;
 use super::split::{next_line, utf8};
-use crate::io::error::quoted;
 use crate::io::write::Quoter;
 use crate::io::{Decimal, Error, Result};
 use crate::limits;
+use crate::text::quoted;
 
 /// What an ARFF file says beyond its names and cells.
 #[derive(Debug)]

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::io::error::quoted;
 use crate::io::{Error, Result};
+use crate::text::quoted;
 
 /// What is left of a line.
 pub(super) struct Tokens<'a> {

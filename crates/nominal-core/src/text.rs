@@ -1,0 +1,41 @@
+//! The user's names and values, made safe to print.
+
+use std::borrow::Cow;
+
+/// `text` with its control characters spelled out, so that a name cannot move the cursor.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spell).collect()
+}
+
+/// `text` for a message: in quotes, short, and with invisible characters spelled out.
+///
+/// ```
+/// use nominal_core::text::quoted;
+///
+/// assert_eq!(quoted("it's\nहिंदी"), r#""it's\nहिंदी""#);
+/// ```
+pub fn quoted(text: &str) -> String {
+    let end = text.char_indices().nth(60).map_or(text.len(), |(end, _)| end);
+    // `{:?}` would also spell out the vowel signs of scripts such as Thai and Devanagari.
+    let escaped = text[..end].escape_debug().to_string().replace(r"\'", "'");
+    format!("\"{escaped}\"{}", if end < text.len() { "..." } else { "" })
+}
+
+/// The first few of `texts`, each in quotes.
+pub fn listed<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let mut texts = texts.into_iter();
+    let shown = texts.by_ref().take(12).map(quoted).collect::<Vec<_>>().join(", ");
+    match texts.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// A count and its noun, as in "1 row" and "2 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
