@@ -184,16 +184,13 @@ impl<'a> Pooled<'a> {
     }
 }
 
-/// Folds say the same things with different numbers, so the first of each wording stands for all.
+/// Folds say the same things with other numbers and names, so the first of a wording stands for all.
 fn once_each(runs: &[(&Fold, &Run)]) -> Vec<Notice> {
-    // Quoted names keep their digits: a class may be called "3".
-    let wording = |notice: &str| -> Vec<String> {
-        let without_digits = |(at, part): (usize, &str)| {
-            part.replace(|c: char| at % 2 == 0 && c.is_ascii_digit(), "")
-        };
-        notice.split('"').enumerate().map(without_digits).collect()
+    let wording = |notice: &str| -> String {
+        let outside_quotes = notice.split('"').step_by(2).flat_map(str::chars);
+        outside_quotes.filter(|c| !c.is_ascii_digit()).collect()
     };
-    let mut kinds: Vec<(Vec<String>, &Notice, bool)> = Vec::new();
+    let mut kinds: Vec<(String, &Notice, bool)> = Vec::new();
     for notice in runs.iter().flat_map(|(_, run)| &run.notices) {
         let wording = wording(notice);
         match kinds.iter_mut().find(|kind| kind.0 == wording) {
@@ -202,7 +199,7 @@ fn once_each(runs: &[(&Fold, &Run)]) -> Vec<Notice> {
         }
     }
     let told = |(_, notice, varies): (_, &Notice, bool)| match varies {
-        true => format!("{notice} (That is one fold; the figures vary.)"),
+        true => format!("{notice} (The details vary by fold or class.)"),
         false => notice.clone(),
     };
     kinds.into_iter().map(told).collect()

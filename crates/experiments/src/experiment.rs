@@ -1,4 +1,5 @@
 use nominal_core::split::Folds;
+use nominal_core::text::quoted;
 use nominal_core::{Error, Notice, Result, Sampler, Seed, Table};
 
 use crate::cross_validation::{CrossValidation, Fold};
@@ -115,6 +116,14 @@ impl Experiment {
         let goal = Goal::new(self.metric, self.positive.as_deref(), &real)?;
         let folds = self.folds_for(&real)?;
         let mut notices = self.split_notices(table.rows() - real.rows(), &real, folds);
+        // With a group or a row to each fold there is only one way to split, and counting it once
+        // for each repeat would make the test too sure.
+        let repeats_are_alike =
+            self.repeats > 1 && Folds::new(&real, folds + 1, self.seed).count() == folds;
+        if repeats_are_alike {
+            notices
+                .push("Every repeat has the same folds, so the test uses only the first.".into());
+        }
         notices.extend(guards::warnings(&real, goal.positive));
 
         let methods = self.methods_for(&real);
@@ -127,6 +136,7 @@ impl Experiment {
             progress,
         };
         let honest = validation.run(&real, 0..self.repeats);
+        let distinct_folds = if repeats_are_alike { &honest[..folds] } else { &honest[..] };
         let leaky: Vec<_> = methods
             .iter()
             .map(|method| {
@@ -149,7 +159,7 @@ impl Experiment {
                 .enumerate()
                 .map(|(at, method)| outcome(method.name(), Protocol::InFold, Ok(&honest), at));
             let mut own: Vec<Outcome> = own.collect();
-            test_against_first(&mut own, &honest);
+            test_against_first(&mut own, distinct_folds);
             verdicts.push(Verdict::new(&own, self.metric));
             for (honest, leaky) in own.into_iter().zip(&leaky) {
                 let leaky = leaky.as_ref().map(|folds| folds.as_deref().map_err(Error::clone));
@@ -221,7 +231,8 @@ impl Experiment {
         }
         let classes = table.schema().classes.iter().zip(table.class_sizes());
         let small = classes.filter(|(_, size)| (1..folds).contains(size));
-        let small: Vec<_> = small.map(|(name, size)| format!("{name:?} has {size}")).collect();
+        let small: Vec<_> =
+            small.map(|(name, size)| format!("{} has {size}", quoted(name))).collect();
         if !small.is_empty() {
             notices.push(format!(
                 "With {folds} folds, some have no test row of a class that has fewer rows: {}. \
@@ -243,12 +254,13 @@ fn first_of_each<T>(items: Vec<T>, name: fn(&T) -> &str) -> Vec<T> {
 }
 
 /// Tests each outcome against the first, which does nothing, with Holm's correction among them.
+/// `folds` are the leading folds that count.
 fn test_against_first(outcomes: &mut [Outcome], folds: &[Fold]) {
     let Some((nothing, others)) = outcomes.split_first_mut() else { return };
     let rows = |count: fn(&Fold) -> usize| folds.iter().map(count).sum::<usize>() as f64;
     let ratio = rows(|fold| fold.labels.len()) / rows(|fold| fold.training_rows);
     for outcome in &mut *others {
-        let pairs = outcome.by_fold.iter().zip(&nothing.by_fold);
+        let pairs = outcome.by_fold.iter().zip(&nothing.by_fold).take(folds.len());
         let differences: Vec<f64> =
             pairs.filter_map(|(&with, &without)| Some(with? - without?)).collect();
         outcome.difference = significance::corrected_t_test(&differences, ratio);

@@ -1,6 +1,7 @@
 //! Signs that a table leaks its classes in ways that cross-validation cannot undo.
 
 use neighbours::Search;
+use nominal_core::text::quoted;
 use nominal_core::{Code, Column, Notice, Table, distinct_rows};
 use oversample::Precision;
 use rayon::prelude::*;
@@ -24,9 +25,9 @@ pub(crate) fn warnings(table: &Table, positive: Code) -> Vec<Notice> {
     let columns = table.schema().features.par_iter().zip(table.columns());
     let giveaways = columns.filter(|(_, column)| gives_away(column, table.labels(), positive)).map(|(feature, _)| {
         format!(
-            "Column {:?} alone all but gives the class away. If it is only known once the class is, leave \
+            "Column {} alone all but gives the class away. If it is only known once the class is, leave \
              it out with --ignore.",
-            feature.name
+            quoted(&feature.name)
         )
     });
     oversampled.into_iter().chain(giveaways.collect::<Vec<_>>()).collect()
@@ -124,8 +125,8 @@ fn lies_between(columns: &[(&[f64], f64)], rows: [u32; 3]) -> bool {
 
 fn contrast(what: &str, classes: &[Class], shares: &[f64], most: usize, least: usize) -> String {
     let [(most, high), (least, low)] =
-        [most, least].map(|class| (classes[class].0, 100.0 * shares[class]));
-    format!("{high:.0}% of the rows of class {most:?} {what}, against {low:.0}% in class {least:?}")
+        [most, least].map(|class| (quoted(classes[class].0), 100.0 * shares[class]));
+    format!("{high:.0}% of the rows of class {most} {what}, against {low:.0}% in class {least}")
 }
 
 /// Guesses whether each row is positive from the other rows with its value, or from the next

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use nominal_core::text::{listed, quoted};
 use nominal_core::{Code, Error, Result, Table};
 use serde::Serialize;
 
@@ -103,13 +104,14 @@ impl Goal {
             classes.filter(|&(_, size)| size > 0).map(|(class, _)| class).collect();
         match classes.iter().find(|(_, class)| *class == name) {
             Some(&(positive, _)) => Ok(Goal { metric, positive }),
-            None => {
-                let names: Vec<_> = classes.iter().map(|(_, name)| format!("{name:?}")).collect();
-                Err(Error::Shape(format!(
-                    "no row has the positive class {name:?}; the classes are {}",
-                    names.join(", ")
-                )))
-            }
+            None => Err(Error::Parameter {
+                name: "--positive",
+                value: quoted(name),
+                expected: format!(
+                    "one of {}",
+                    listed(classes.iter().map(|(_, name)| name.as_str()))
+                ),
+            }),
         }
     }
 

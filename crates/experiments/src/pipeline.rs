@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use nominal_core::split::{self, Folds};
+use nominal_core::text::quoted;
 use nominal_core::{
     Code, Fitted, Learner, Model, Notice, Result, Sampler, Scores, Seed, Table, Working,
 };
@@ -204,10 +205,8 @@ fn never_predicted(model: &Classifier, table: &Table) -> Option<Notice> {
             return None;
         }
     }
-    let names: Vec<_> = unseen
-        .iter()
-        .map(|&class| format!("{:?}", table.schema().classes[usize::from(class)]))
-        .collect();
+    let names: Vec<_> =
+        unseen.iter().map(|&class| quoted(&table.schema().classes[usize::from(class)])).collect();
     (!names.is_empty()).then(|| {
         format!(
             "The model never predicts class {} on the training rows. `evenhand compare` shows whether a --method helps.",

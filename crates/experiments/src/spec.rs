@@ -153,7 +153,7 @@ impl Values<'_> {
     pub(crate) fn get<T: Value>(&self, key: &'static str) -> Result<T, SpecError> {
         self.text(key).parse().map_err(|_| {
             let value = format!("{:?}", self.text(key));
-            nominal_core::Error::Parameter { name: key, value, expected: T::EXPECTED }.into()
+            nominal_core::Error::Parameter { name: key, value, expected: T::EXPECTED.into() }.into()
         })
     }
 

@@ -48,6 +48,7 @@ impl Verdict {
                 best.method,
                 figures(gain)
             );
+            text += &trade_off(&outcomes[0], best).unwrap_or_default();
             if !others.is_empty() {
                 let names: Vec<&str> = others.iter().map(|(outcome, _)| &*outcome.method).collect();
                 text += &format!(
@@ -77,4 +78,16 @@ impl Verdict {
         let winner = clear.first().map(|(outcome, _)| outcome.method.clone());
         Verdict { model: model.clone(), winner, text, command: None }
     }
+}
+
+/// A remedy usually buys recall with precision, which one metric can hide.
+fn trade_off(nothing: &Outcome, best: &Outcome) -> Option<String> {
+    let change =
+        |metric| Some(format!("from {:.2} to {:.2}", nothing.mean(metric)?, best.mean(metric)?));
+    let precision = change(Metric::Precision).map(|change| format!(", and its precision {change}"));
+    Some(format!(
+        " The positive class's recall goes {}{}.",
+        change(Metric::Recall)?,
+        precision.unwrap_or_default()
+    ))
 }

@@ -18,7 +18,7 @@ pub enum Error {
         /// The value that was given.
         value: String,
         /// The values that are allowed.
-        expected: &'static str,
+        expected: String,
     },
     /// The parts of a table do not fit together, or do not fit a model.
     #[error("{0}")]
@@ -50,7 +50,7 @@ impl Error {
         if allowed {
             Ok(value)
         } else {
-            Err(Error::Parameter { name, value: value.to_string(), expected })
+            Err(Error::Parameter { name, value: value.to_string(), expected: expected.into() })
         }
     }
 

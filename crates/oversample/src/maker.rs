@@ -3,6 +3,7 @@ use std::iter::repeat_n;
 use std::sync::Arc;
 
 use neighbours::{Neighbours, Search};
+use nominal_core::text::quoted;
 use nominal_core::{Column, Notice, Seed, Table};
 use rayon::prelude::*;
 
@@ -47,7 +48,8 @@ impl Plan<'_> {
             notices.push(match size {
                 1 => copied_notice(class),
                 _ => format!(
-                    "Class {class:?} has only {size} rows, so k falls from {k} to {}.",
+                    "Class {} has only {size} rows, so k falls from {k} to {}.",
+                    quoted(class),
                     size - 1
                 ),
             });
@@ -75,7 +77,7 @@ impl Plan<'_> {
 }
 
 pub(crate) fn copied_notice(class: &str) -> Notice {
-    format!("Class {class:?} has only one row, so its new rows are copies of it.")
+    format!("Class {} has only one row, so its new rows are copies of it.", quoted(class))
 }
 
 /// Makes a copy of the row.

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use neighbours::{Neighbours, Search};
 use nominal_core::distance::Distance;
+use nominal_core::text::quoted;
 use nominal_core::{Error, Notice, Resampled, Result, Sampler, Seed, Table, Working};
 
 use crate::amount::Amount;
@@ -162,8 +163,10 @@ impl Oversampler {
                         _ => "is on the borderline",
                     },
                 );
-                notices
-                    .push(format!("No row of class {name:?} {why}, so its rows seed even shares."));
+                notices.push(format!(
+                    "No row of class {} {why}, so its rows seed even shares.",
+                    quoted(name)
+                ));
                 Shares::Even.allocate(own, amounts[class], random)
             });
             counts.extend(shared.into_iter().flatten());

@@ -1,5 +1,6 @@
 use neighbours::Search;
 use nominal_core::distance::Distance;
+use nominal_core::text::quoted;
 use nominal_core::{Code, Resampled, Result, Sampler, Seed, Table, Working};
 
 use crate::rules::{Job, Rule};
@@ -91,7 +92,8 @@ impl Sampler for Undersampler {
             if !rows.is_empty() && rows.iter().all(|&row| !keep[row as usize]) {
                 rows.iter().for_each(|&row| keep[row as usize] = true);
                 notices.push(format!(
-                    "Cleaning would remove every row of class {name:?}, so the class is kept whole."
+                    "Cleaning would remove every row of class {}, so the class is kept whole.",
+                    quoted(name)
                 ));
             }
         }
