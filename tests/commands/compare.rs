@@ -188,3 +188,20 @@ fn a_method_model_or_table_that_fails_leaves_the_other_results() {
         says(&run.err, &[cause]);
     }
 }
+
+#[test]
+fn training_on_a_marked_file_can_give_the_model_that_was_compared() {
+    let folder = Folder::with(flagged());
+    folder.ok("resample t.csv --method random-over --provenance -o marked.csv");
+    let model = |options: &str| folder.ok(&format!("train {options}")).out;
+    let document = compare(&folder, "marked.csv --method weights --model id3");
+    let verdict = &document["tables"][0]["verdicts"][0];
+    says(verdict["command"].as_str().unwrap(), &["--real-only"]);
+    says(verdict["text"].as_str().unwrap(), &["recall goes from 0.00 to 1.00"]);
+    assert_eq!(model("marked.csv --real-only"), model("t.csv"));
+    assert_ne!(model("marked.csv"), model("t.csv"));
+    // These hold rows out, which the synthetic rows were built from.
+    for options in ["--method threshold", "--model c45:prune=rep"] {
+        assert_eq!(model(&format!("marked.csv {options}")), model(&format!("t.csv {options}")));
+    }
+}

@@ -114,7 +114,7 @@ fn a_fault_in_the_options_gets_one_message() {
         ("compare t.csv --folds 1 --report out.txt", 2, "--folds must be at least 2"),
         ("compare t.csv --repeats 0 --report out.txt", 2, "--repeats must be"),
         ("compare t.csv --metric rocauc --report out.txt", 2, "did you mean \"roc_auc\"?"),
-        ("compare t.csv --positive odd --report out.txt", 1, "\"rare\", \"usual\""),
+        ("compare t.csv --positive odd --report out.txt", 2, "\"rare\", \"usual\""),
         ("show forest.json --as rules -o out.txt", 2, "only id3 and c45"),
         ("show t.csv -o out.txt", 1, "not a model"),
         ("show absent.json -o out.txt", 1, "absent.json"),

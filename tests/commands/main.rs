@@ -6,6 +6,7 @@ mod models;
 mod resample;
 #[path = "../runner/mod.rs"]
 mod runner;
+mod saved;
 
 use std::path::Path;
 

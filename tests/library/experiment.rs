@@ -86,6 +86,11 @@ fn the_interval_allows_for_training_sets_that_overlap() {
     let t = 0.3 / error;
     near(gain.p, 1.0 - t / (2.0 + t * t).sqrt(), 1e-9, "p");
     near(gain.p_holm, 2.0 * gain.p, 1e-12, "p for two methods");
+
+    // More repeats of the only possible split are no more evidence.
+    let repeated = run(&experiment(&["weights", "random-over"], &["id3"], 3, 5), &table);
+    assert_eq!(repeated.outcomes[1].difference, Some(gain));
+    tells(&repeated.notices, "uses only the first");
 }
 
 #[test]

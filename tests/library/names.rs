@@ -102,3 +102,25 @@ fn a_fault_in_a_name_or_a_key_is_explained() {
         assert!(error.to_string().contains(phrase), "no {phrase:?} in: {error}");
     }
 }
+
+#[test]
+fn a_plus_in_a_number_does_not_start_a_step() {
+    let table = dataset("ecoli3");
+    assert!(
+        resample("smote:percent=2e+2+enn", &table) == resample("smote:percent=200+enn", &table)
+    );
+}
+
+#[test]
+fn a_table_without_rows_is_refused_or_returned_but_never_a_panic() {
+    let empty = dataset("weather").select(&[]);
+    for help in NamedLearner::help() {
+        let learner: NamedLearner = help.name.parse().unwrap();
+        assert!(learner.fit(&empty, Seed(1)).is_err(), "{}", help.name);
+    }
+    for help in Method::help() {
+        let resampled =
+            nominal_core::Sampler::resample(&help.name.parse::<Method>().unwrap(), &empty, Seed(1));
+        assert_eq!(resampled.map_or(0, |resampled| resampled.table.rows()), 0, "{}", help.name);
+    }
+}

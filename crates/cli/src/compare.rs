@@ -118,19 +118,27 @@ fn compare(
     tell(&comparison.method_notices());
     comparison.notices.splice(0..0, read_notices);
 
+    let has_synthetic_rows = comparison.class_sizes.iter().sum::<usize>() < table.rows();
     let ran = |verdict: &Verdict| {
         let mut honest =
             comparison.outcomes.iter().filter(|outcome| outcome.protocol == Protocol::InFold);
         honest.any(|outcome| outcome.model == verdict.model && outcome.error.is_none())
     };
     for verdict in comparison.verdicts.iter_mut().filter(|verdict| ran(verdict)) {
-        verdict.command = Some(train_command(args, &name, verdict, Seed(comparison.seed)));
+        verdict.command =
+            Some(train_command(args, &name, verdict, Seed(comparison.seed), has_synthetic_rows));
     }
     Ok(comparison)
 }
 
 /// Trains what the verdict recommends, with the options that bear on it.
-fn train_command(args: &Args, data: &str, verdict: &Verdict, seed: Seed) -> String {
+fn train_command(
+    args: &Args,
+    data: &str,
+    verdict: &Verdict,
+    seed: Seed,
+    real_only: bool,
+) -> String {
     let data = if data.starts_with('-') && data != "-" { format!("./{data}") } else { data.into() };
     let mut words: Vec<String> =
         ["evenhand", "train", &data, "--model", &verdict.model].map(String::from).into();
@@ -141,6 +149,7 @@ fn train_command(args: &Args, data: &str, verdict: &Verdict, seed: Seed) -> Stri
         );
         words.extend(args.positive.as_ref().map(|class| format!("--positive={class}")));
     }
+    words.extend(real_only.then(|| "--real-only".into()));
     words.extend(args.reading.arguments());
     words.extend((seed != Seed::default()).then(|| format!("--seed={}", seed.0)));
     words.extend(["-o", "model.json"].map(String::from));

@@ -1,5 +1,6 @@
 //! `evenhand train`.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use experiments::{AnyModel, Goal, Method, Metric, NamedLearner, Pipeline};
@@ -32,6 +33,9 @@ pub(crate) struct Args {
     /// The class that recall, precision and f1 refer to [default: the rarest]
     #[arg(long, value_name = "CLASS")]
     positive: Option<String>,
+    /// Leave out the rows that _origin marks as synthetic, as `compare` does
+    #[arg(long)]
+    real_only: bool,
     #[command(flatten)]
     reading: Reading,
 }
@@ -43,6 +47,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     let data = Dataset::read(&args.data, &args.reading.options())?;
     console.notices(data.notices());
     let table = data.into_table();
+    let table = if args.real_only { table.real() } else { Cow::Borrowed(&table) };
     let goal = Goal::new(args.metric, args.positive.as_deref(), &table)?;
     let pipeline = Pipeline { method: &args.method, learner: &args.model, goal };
     let mut working = Vec::new();

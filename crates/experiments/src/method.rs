@@ -165,12 +165,20 @@ impl FromStr for Method {
 
     fn from_str(text: &str) -> Result<Method, SpecError> {
         let mut method = Method { name: text.trim().into(), ..Method::default() };
-        for step in text.split('+') {
+        for step in steps(text) {
             let (entry, values) = spec::parse("method", step, METHODS)?;
             (entry.build)(&values, &mut method)?;
         }
         Ok(method)
     }
+}
+
+/// Splits a chain at each `+`, but not at the one in a number such as `1e+3`.
+fn steps(text: &str) -> impl Iterator<Item = &str> {
+    let is_joint =
+        |&(at, _): &(usize, _)| !text[at + 1..].starts_with(|c: char| c.is_ascii_digit());
+    let ends = text.match_indices('+').filter(is_joint).map(|(at, _)| at).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
 }
 
 impl fmt::Debug for Method {

@@ -56,8 +56,21 @@ impl Pipeline<'_> {
         seed: Seed,
         working: Option<&mut Vec<Working>>,
     ) -> Result<Fitted<Classifier>> {
-        let Fitted { mut model, mut notices } = self.grow(table, seed, &mut None, working)?.fitted;
-        let real = table.real();
+        let (real, mut notices) = (table.real(), Vec::new());
+        let holds_rows_out = self.method.threshold || self.holdout().is_some();
+        let table = if holds_rows_out && real.rows() < table.rows() {
+            notices.push(format!(
+                "Dropped the {} rows that _origin marks as synthetic: threshold and prune=rep hold rows \
+                 out, and these were built from them. Resample with --method instead.",
+                table.rows() - real.rows()
+            ));
+            &real
+        } else {
+            table
+        };
+        let grown = self.grow(table, seed, &mut None, working)?.fitted;
+        let mut model = grown.model;
+        notices.extend(grown.notices);
         if let AnyModel::Tree(tree) = model {
             let saw_other_rows = self.method.resamples() || self.holdout().is_some();
             model =

@@ -67,6 +67,7 @@ impl Encoding {
     /// Learns from the rows of `table`, whatever their weights. Refuses a table whose points, at
     /// eight bytes a coordinate, would pass [`limits::ENCODING_BYTES`].
     pub fn fit(table: &Table) -> Result<Encoding> {
+        table.check_has_rows()?;
         let mut encoding = Encoding { scales: Vec::new(), categories: Vec::new() };
         let mut widest = (0, "");
         for (column, feature) in table.columns().iter().zip(&table.schema().features) {

@@ -32,9 +32,6 @@ impl Table {
     pub fn new(schema: Arc<Schema>, columns: Vec<Column>, labels: Vec<Code>) -> Result<Table> {
         schema.check()?;
         Error::check_limit(labels.len(), limits::ROWS, "rows")?;
-        if labels.is_empty() {
-            return Err(Error::Shape("the table has no rows".into()));
-        }
         if labels.iter().any(|&label| usize::from(label) >= schema.classes.len()) {
             return Err(Error::Shape("a label names no class".into()));
         }
@@ -45,7 +42,9 @@ impl Table {
             check_column(column, feature, labels.len())?;
         }
         let cache = Cache::default();
-        Ok(Table { schema, columns, labels, weights: None, groups: None, synthetic: None, cache })
+        let table =
+            Table { schema, columns, labels, weights: None, groups: None, synthetic: None, cache };
+        table.check_has_rows().map(|()| table)
     }
 
     /// Gives each row a positive weight. A row of weight 3 counts as three copies in a model.
@@ -78,6 +77,14 @@ impl Table {
             return Ok(());
         }
         Err(Error::Shape(format!("there are {length} {what} for {} rows", self.rows())))
+    }
+
+    /// Refuses a table without rows, as [`Table::select`] can give.
+    pub fn check_has_rows(&self) -> Result<()> {
+        if self.labels.is_empty() {
+            return Err(Error::Shape("the table has no rows".into()));
+        }
+        Ok(())
     }
 
     /// The names of the columns, categories and classes.

@@ -134,7 +134,7 @@ impl Oversampler {
             Shares::Borderline { m } => Some(("m", self.search.k(m)?)),
         };
         let neighbours = search.map(|(key, search)| {
-            let (k, others) = (search.parameters().0, table.rows() - 1);
+            let (k, others) = (search.parameters().0, table.rows().saturating_sub(1));
             if k > others && !rows.is_empty() {
                 notices.push(format!(
                     "The table has only {} rows, so {key} falls from {k} to {others}.",

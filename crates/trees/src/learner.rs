@@ -125,9 +125,7 @@ impl TreeLearner {
     }
 
     fn check(&self, growing: &Table, held_out: Option<&Table>) -> Result<()> {
-        if growing.rows() == 0 {
-            return Err(Error::Shape("there are no rows to grow a tree on".into()));
-        }
+        growing.check_has_rows()?;
         if held_out.is_some_and(|table| table.schema() != growing.schema()) {
             return Err(Error::Shape("the held-out rows have other columns or classes".into()));
         }

@@ -81,7 +81,7 @@ impl Sampler for Undersampler {
 
         let mut notices = Vec::new();
         let k = self.search.parameters().0;
-        if k > 1 && k >= table.rows() {
+        if k > 1 && (1..=k).contains(&table.rows()) {
             let rows = table.rows();
             notices.push(format!(
                 "The table has only {rows} rows, so k falls from {k} to {}.",

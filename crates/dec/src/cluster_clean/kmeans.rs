@@ -5,22 +5,26 @@
 
 use std::array::from_fn;
 
-use linfa::traits::{Fit, Predict};
+use linfa::traits::Fit;
 use linfa::{DatasetBase, ParamGuard};
 use linfa_clustering::{KMeans, KMeansInit};
 use linfa_nn::distance::Distance;
-use ndarray::{Array1, Array2, ArrayView, Axis, Dimension};
-use nominal_core::encoding::Encoding;
-use nominal_core::{Error, Random, Result, Seed, Table};
+use ndarray::{Array2, ArrayView, Axis, Dimension};
+use nominal_core::{Error, Random, Result, Seed};
 use pulp::{Simd, WithSimd};
 use rand::RngExt;
+use rayon::prelude::*;
+
+use super::points::Points;
 
 const ITERATIONS: u64 = 30;
 
-/// On a table with more rows than this for each cluster, the centroids first settle on a random
-/// sample of that size, and then need only a few iterations over all rows.
-const SAMPLE_PER_CLUSTER: usize = 256;
-const ITERATIONS_AFTER_SAMPLE: u64 = 2;
+/// linfa needs every zero of the one-hot encoding. So on a large table the centroids settle on a
+/// random sample, and then take a few steps over the compact form of all rows. The sample has
+/// this many coordinates for each cluster, within a range of rows for each.
+const SAMPLE_COORDINATES: usize = 8192;
+const SAMPLE_ROWS: (usize, usize) = (32, 256);
+const ITERATIONS_AFTER_SAMPLE: usize = 3;
 
 /// Iteration stops once the centroids together move less than this, in standard deviations.
 const TOLERANCE: f32 = 1e-2;
@@ -30,49 +34,53 @@ const TOLERANCE: f32 = 1e-2;
 const FEW_LANES: usize = 4;
 const MANY_LANES: usize = 32;
 
-/// The encoded rows of `table`.
-pub(super) fn points(table: &Table) -> Result<Array2<f32>> {
-    let encoding = Encoding::fit(table)?;
-    let lanes = if encoding.width() > MANY_LANES { MANY_LANES } else { FEW_LANES };
-    let mut points = Array2::zeros((table.rows(), encoding.width().next_multiple_of(lanes)));
-    let compact = encoding.compact(table.columns());
-    for (row, point) in compact.chunks_exact(encoding.columns()).zip(points.rows_mut()) {
-        encoding.expand(row, point.into_slice().expect("rows are contiguous"));
-    }
-    Ok(points)
-}
-
 /// The rows of each of up to `count` clusters, none empty, in the order of their first rows.
-pub(super) fn clusters(points: &Array2<f32>, count: usize, seed: Seed) -> Result<Vec<Vec<usize>>> {
-    let (random, sample_size) = (&mut seed.random(), count.saturating_mul(SAMPLE_PER_CLUSTER));
-    let model = if points.nrows() <= sample_size {
-        iterate(points, spread_out(points, count, random), ITERATIONS)?
+pub(super) fn clusters(points: &Points, count: usize, seed: Seed) -> Result<Vec<Vec<usize>>> {
+    let (random, width) = (&mut seed.random(), points.encoding.width());
+    let sample_size =
+        count.saturating_mul((SAMPLE_COORDINATES / width).clamp(SAMPLE_ROWS.0, SAMPLE_ROWS.1));
+    let (sample, iterations_after): (Vec<usize>, _) = if points.rows() <= sample_size {
+        ((0..points.rows()).collect(), 0)
     } else {
-        let rows: Vec<usize> = (0..sample_size).map(|_| any_row(points, random)).collect();
-        let sample = gather(points, &rows);
-        let rough = iterate(&sample, spread_out(&sample, count, random), ITERATIONS)?;
-        iterate(points, rough.centroids().clone(), ITERATIONS_AFTER_SAMPLE)?
+        (
+            (0..sample_size).map(|_| any_row(points.rows(), random)).collect(),
+            ITERATIONS_AFTER_SAMPLE,
+        )
     };
-    let nearest: Array1<usize> = model.predict(points);
-    let mut clusters = vec![Vec::new(); count];
-    nearest.iter().enumerate().for_each(|(row, &cluster)| clusters[cluster].push(row));
-    clusters.retain(|rows| !rows.is_empty());
+    let sample = expanded(points, &sample);
+    let model = iterate(&sample, spread_out(&sample, count, random))?;
+    let centroids = model.centroids().rows().into_iter();
+    let centroids: Vec<_> =
+        centroids.map(|c| c.iter().take(width).map(|&c| c.into()).collect()).collect();
+    let mut clusters = points.gather_round(&centroids);
+    for _ in 0..iterations_after {
+        let means: Vec<_> = clusters.par_iter().map(|rows| points.mean(rows)).collect();
+        clusters = points.gather_round(&means);
+    }
     clusters.sort_unstable_by_key(|rows| rows[0]);
     Ok(clusters)
 }
 
-fn any_row(points: &Array2<f32>, random: &mut Random) -> usize {
-    random.random_range(0..points.nrows() as u32) as usize
+fn any_row(rows: usize, random: &mut Random) -> usize {
+    random.random_range(0..rows as u32) as usize
 }
 
-fn gather(points: &Array2<f32>, rows: &[usize]) -> Array2<f32> {
-    points.select(Axis(0), rows).as_standard_layout().into_owned()
+fn expanded(points: &Points, rows: &[usize]) -> Array2<f32> {
+    let width = points.encoding.width();
+    let lanes = if width > MANY_LANES { MANY_LANES } else { FEW_LANES };
+    let mut expanded = Array2::zeros((rows.len(), width.next_multiple_of(lanes)));
+    for (&row, point) in rows.iter().zip(expanded.rows_mut()) {
+        points
+            .encoding
+            .expand(points.compact(row), point.into_slice().expect("rows are contiguous"));
+    }
+    expanded
 }
 
 /// k-means++: each further centroid is a row, drawn in proportion to its squared distance from
 /// those so far. There are fewer than `count` if the distinct rows run out.
 fn spread_out(points: &Array2<f32>, count: usize, random: &mut Random) -> Array2<f32> {
-    let mut chosen = vec![any_row(points, random)];
+    let mut chosen = vec![any_row(points.nrows(), random)];
     let mut distances = vec![f64::INFINITY; points.nrows()];
     while chosen.len() < count {
         let latest = points.row(chosen[chosen.len() - 1]);
@@ -87,20 +95,16 @@ fn spread_out(points: &Array2<f32>, count: usize, random: &mut Random) -> Array2
         let Some(row) = drawn else { break };
         chosen.push(row);
     }
-    gather(points, &chosen)
+    points.select(Axis(0), &chosen).as_standard_layout().into_owned()
 }
 
-fn iterate(
-    points: &Array2<f32>,
-    centroids: Array2<f32>,
-    iterations: u64,
-) -> Result<KMeans<f32, Euclidean>> {
+fn iterate(points: &Array2<f32>, centroids: Array2<f32>) -> Result<KMeans<f32, Euclidean>> {
     // linfa wants a generator from its own version of rand, and never draws from it here.
     let unused = KMeans::<f32, _>::params(1).check_unwrap().rng().clone();
     KMeans::params_with(centroids.nrows(), unused, Euclidean)
         .init_method(KMeansInit::Precomputed(centroids))
         .n_runs(1)
-        .max_n_iterations(iterations)
+        .max_n_iterations(ITERATIONS)
         .tolerance(TOLERANCE)
         .fit(&DatasetBase::from(points.view()))
         .map_err(|error| Error::Unsupported(format!("k-means failed: {error}")))

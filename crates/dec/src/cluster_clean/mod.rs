@@ -14,11 +14,13 @@
 //! ```
 
 mod kmeans;
+mod points;
 
-use ndarray::Array2;
 use nominal_core::text::quoted;
 use nominal_core::{Error, Notice, Resampled, Result, Sampler, Seed, Table, Working};
 use rayon::prelude::*;
+
+use self::points::Points;
 
 /// Clusters the rows, and in each cluster of one class drops the rows most like its centre row.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +67,7 @@ impl ClusterClean {
     }
 
     fn plan(&self, table: &Table, seed: Seed) -> Result<Vec<Cluster>> {
-        let points = kmeans::points(table)?;
+        let points = Points::new(table)?;
         let count = self.clusters.min(table.rows() / 2).max(1);
         // Entering the thread pool once spares each iteration the wait to get in.
         rayon::scope(|_| {
@@ -77,22 +79,13 @@ impl ClusterClean {
         })
     }
 
-    fn thin(&self, points: &Array2<f32>, rows: &[usize]) -> Thinning {
-        let point = |row: usize| points.row(row).to_slice().expect("rows are contiguous");
-        let mut mean = vec![0.0; points.ncols()];
-        for &row in rows {
-            mean.iter_mut().zip(point(row)).for_each(|(sum, &x)| *sum += f64::from(x));
-        }
-        mean.iter_mut().for_each(|sum| *sum /= rows.len() as f64);
-        let from_mean = |row: usize| -> f64 {
-            let gaps = point(row).iter().zip(&mean).map(|(&x, mean)| f64::from(x) - mean);
-            gaps.map(|gap| gap * gap).sum()
-        };
-        let distances = rows.iter().map(|&row| (from_mean(row), row));
+    fn thin(&self, points: &Points, rows: &[usize]) -> Thinning {
+        let mean = points.mean(rows);
+        let distances = rows.iter().map(|&row| (points.remoteness(row, &mean), row));
         let (_, centre) = distances.min_by(|a, b| a.0.total_cmp(&b.0)).expect("it has rows");
 
         let others = rows.iter().filter(|&&row| row != centre);
-        let others = others.map(|&row| (cosine(point(row), point(centre)), row));
+        let others = others.map(|&row| (points.cosine(row, centre), row));
         let mut similar: Vec<_> = others.filter(|&(cosine, _)| cosine > self.similarity).collect();
         // On a tie the later row goes, so a synthetic row goes before a real one.
         similar.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
@@ -137,16 +130,6 @@ impl Sampler for ClusterClean {
 
 fn fraction(name: &'static str, value: f64) -> Result<f64> {
     Error::check(name, value, (0.0..=1.0).contains(&value), "between 0 and 1")
-}
-
-/// A point at the origin has no direction: it is like another there, and unlike any other.
-fn cosine(a: &[f32], b: &[f32]) -> f64 {
-    let (mut ab, mut aa, mut bb) = (0.0, 0.0, 0.0);
-    for (&a, &b) in a.iter().zip(b) {
-        let (a, b) = (f64::from(a), f64::from(b));
-        (ab, aa, bb) = (ab + a * b, aa + a * a, bb + b * b);
-    }
-    if aa * bb > 0.0 { (ab / (aa * bb).sqrt()).min(1.0) } else { f64::from(aa == bb) }
 }
 
 fn notice(table: &Table, clusters: &[Cluster], removed: &[usize]) -> Notice {

@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn portable_and_vector_code_give_the_same_bits() -> Result<()> {
-        let table = read_table("../../datasets/credit-g.csv")?;
+        let table = read_table("../../datasets/credit-g.csv").unwrap();
         for kernel in [Kernel::Rbf, Kernel::Linear] {
             let run = |portable| {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(1);

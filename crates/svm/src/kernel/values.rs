@@ -161,7 +161,7 @@ mod tests {
     /// Emulates the widths of NEON and AVX-512, which this CPU may lack.
     #[test]
     fn every_vector_width_gives_the_same_bits() -> Result<()> {
-        let table = read_table("../../datasets/labor.csv")?;
+        let table = read_table("../../datasets/labor.csv").unwrap();
         let encoding = Encoding::fit(&table)?;
         let cells = encoding.compact(table.columns());
         let space = &Space::new(Kernel::Rbf, 0.1, &encoding, &cells);

@@ -65,6 +65,7 @@ impl Learner for ForestLearner {
     type Model = Forest;
 
     fn fit(&self, table: &Table, seed: Seed) -> Result<Fitted<Forest>> {
+        table.check_has_rows()?;
         let columns = table.columns().len();
         let mtry = self.mtry.unwrap_or(columns.isqrt());
         let mut notices = Vec::new();
