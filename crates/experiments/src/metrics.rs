@@ -64,7 +64,7 @@ impl Metric {
     }
 
     /// Whether it comes from the ranking of scores rather than from predictions.
-    pub fn is_area(self) -> bool {
+    pub(crate) fn is_area(self) -> bool {
         matches!(self, Metric::RocAuc | Metric::PrAuc)
     }
 }
