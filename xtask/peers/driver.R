@@ -66,6 +66,13 @@ start <- Sys.time()
 x <- data.table::fread(args[3], stringsAsFactors = TRUE, data.table = FALSE, check.names = TRUE)
 y <- x[[ncol(x)]]
 x <- x[-ncol(x)]
+if (peer == "C50") {
+  # It passes the table on as text, and cannot read back some names with punctuation.
+  for (column in which(vapply(x, is.factor, TRUE))) {
+    data.table::setattr(x[[column]], "levels", paste0("v", seq_len(nlevels(x[[column]]))))
+  }
+  names(x) <- paste0("x", seq_along(x))
+}
 answer <- character()
 if (args[2] != "fit") {
   plan <- strsplit(args[2], "[:,]")[[1]]
