@@ -1,4 +1,5 @@
 use nominal_core::{Code, Notice, Origin, Resampled, Table, distinct_rows};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 /// How much the synthetic rows of a resampled table really add. Rows are compared by their
@@ -38,28 +39,28 @@ impl Audit {
         };
 
         let first = distinct_rows(table.columns());
-        let mut has_synthetic = vec![false; table.rows()];
-        first[original.rows()..].iter().for_each(|&first| has_synthetic[first as usize] = true);
-        let rows = first
-            .iter()
-            .zip(table.labels())
-            .enumerate()
-            .filter(|(_, (first, _))| has_synthetic[**first as usize]);
-        let mut rows: Vec<(u32, Code, bool)> =
-            rows.map(|(row, (&first, &label))| (first, label, row >= original.rows())).collect();
-        rows.sort_unstable();
-
+        let rows = || first.iter().copied().zip(table.labels().iter().copied());
+        // For each distinct new row and class: how often it was added, and whether it is real too.
+        let mut added: FxHashMap<(u32, Code), (usize, bool)> = FxHashMap::default();
         let mut audit = Audit::default();
-        for equal in rows.chunk_by(|a, b| a.0 == b.0) {
-            let real = equal.iter().filter(|row| !row.2).count();
-            for class in equal.chunk_by(|a, b| a.1 == b.1) {
-                let added = class.iter().filter(|row| row.2).count();
-                let own = class.len() - added;
-                audit.synthetic += added;
-                audit.distinct += usize::from(added > 0);
-                audit.repeat_real_row += if own > 0 { added } else { 0 };
-                audit.equal_other_class += if real > own { added } else { 0 };
+        for row in rows().skip(original.rows()) {
+            audit.synthetic += 1;
+            added.entry(row).or_default().0 += 1;
+        }
+        let mut is_mixed = vec![false; original.rows()];
+        for (row, (first, label)) in rows().take(original.rows()).enumerate() {
+            is_mixed[first as usize] |= label != table.labels()[first as usize];
+            // The first real row of each kind is looked at below.
+            if first as usize != row {
+                added.entry((first, label)).and_modify(|(_, is_real)| *is_real = true);
             }
+        }
+        audit.distinct = added.len();
+        for ((first, label), (count, is_real)) in added {
+            let Some(&is_mixed) = is_mixed.get(first as usize) else { continue };
+            let first_is_alike = table.labels()[first as usize] == label;
+            audit.repeat_real_row += if is_real || first_is_alike { count } else { 0 };
+            audit.equal_other_class += if is_mixed || !first_is_alike { count } else { 0 };
         }
         Ok(audit)
     }

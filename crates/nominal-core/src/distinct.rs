@@ -1,8 +1,7 @@
-use std::collections::HashMap;
 use std::hash::BuildHasher;
 
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Column;
 
@@ -21,13 +20,12 @@ pub fn distinct_rows(columns: &[Column]) -> Vec<u32> {
                 }
             }
         });
-        let mut seen = HashMap::with_capacity_and_hasher(rows, FxBuildHasher);
+        let mut seen = FxHashMap::with_capacity_and_hasher(rows.min(1 << 18), FxBuildHasher);
         let first: Vec<u32> =
             (0..).zip(&hashes).map(|(row, &hash)| *seen.entry(hash).or_insert(row)).collect();
-        let repeats: Vec<(u32, u32)> =
-            (0..).zip(first.iter().copied()).filter(|(row, first)| row != first).collect();
         let agrees = |column: &Column| {
-            repeats.iter().all(|&(a, b)| column.key(a as usize) == column.key(b as usize))
+            let mut pairs = first.iter().map(|&first| first as usize).enumerate();
+            pairs.all(|(row, first)| row == first || column.key(row) == column.key(first))
         };
         if columns.par_iter().all(agrees) {
             return first;

@@ -81,7 +81,7 @@ impl Bench {
     /// The binary, with arguments that hold no spaces. It runs in [`Bench::folder`].
     fn evenhand(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.binary);
-        command.args(arguments.split_whitespace()).arg("--quiet");
+        command.args(arguments.split_whitespace());
         command
     }
 }
