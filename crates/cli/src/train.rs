@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use experiments::{AnyModel, Goal, Method, Metric, NamedLearner, Pipeline};
 use nominal_core::Seed;
 use nominal_core::io::{Dataset, check_output, write_file};
+use nominal_core::text::quoted;
 
 use crate::console::Console;
 use crate::reading::Reading;
@@ -60,10 +61,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     }
     console.notices(&fitted.notices);
     write_file(args.output.as_deref(), |out| fitted.model.save(out))?;
-    console.summary(&format!(
-        "Trained {} on {} rows.\n",
-        show::size(fitted.model.model()),
-        table.rows()
-    ));
+    let (model, target) = (show::size(fitted.model.model()), quoted(&table.schema().target));
+    console.summary(&format!("Trained {model} on {} rows, to predict {target}.\n", table.rows()));
     Ok(())
 }

@@ -48,19 +48,18 @@ impl Audit {
             added.entry(row).or_default().0 += 1;
         }
         let mut is_mixed = vec![false; original.rows()];
-        for (row, (first, label)) in rows().take(original.rows()).enumerate() {
+        for (first, label) in rows().take(original.rows()) {
             is_mixed[first as usize] |= label != table.labels()[first as usize];
-            // The first real row of each kind is looked at below.
-            if first as usize != row {
-                added.entry((first, label)).and_modify(|(_, is_real)| *is_real = true);
+            if let Some((_, is_real)) = added.get_mut(&(first, label)) {
+                *is_real = true;
             }
         }
         audit.distinct = added.len();
         for ((first, label), (count, is_real)) in added {
             let Some(&is_mixed) = is_mixed.get(first as usize) else { continue };
-            let first_is_alike = table.labels()[first as usize] == label;
-            audit.repeat_real_row += if is_real || first_is_alike { count } else { 0 };
-            audit.equal_other_class += if is_mixed || !first_is_alike { count } else { 0 };
+            let has_other_class = is_mixed || table.labels()[first as usize] != label;
+            audit.repeat_real_row += if is_real { count } else { 0 };
+            audit.equal_other_class += if has_other_class { count } else { 0 };
         }
         Ok(audit)
     }

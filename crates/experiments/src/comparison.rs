@@ -15,6 +15,8 @@ use crate::{Curves, Goal, Metric, Tally, Verdict};
 pub struct Comparison {
     /// The table's name.
     pub data: String,
+    /// The name of the class column.
+    pub target: String,
     /// The classes.
     pub classes: Vec<String>,
     /// The real rows in each.

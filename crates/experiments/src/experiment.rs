@@ -170,6 +170,7 @@ impl Experiment {
         }
         Ok(Comparison {
             data: name.into(),
+            target: real.schema().target.clone(),
             classes: real.schema().classes.clone(),
             class_sizes: real.class_sizes(),
             positive: real.schema().classes[usize::from(goal.positive)].clone(),

@@ -103,15 +103,16 @@ pub(crate) fn rows_and_positives(comparison: &Comparison) -> (usize, usize) {
     (class_sizes.iter().sum(), found.map_or(0, |(_, &size)| size))
 }
 
-/// The size of the table and of its positive class.
-pub(crate) fn about_table(comparison: &Comparison) -> String {
+/// A sentence on the table's classes, and one on its positive class.
+pub(crate) fn about_table(comparison: &Comparison) -> [String; 2] {
     let (rows, positives) = rows_and_positives(comparison);
-    format!(
-        "{rows} rows in {} classes. The positive class is {}, with {positives} rows ({:.1}%).",
-        comparison.class_sizes.iter().filter(|&&size| size > 0).count(),
-        quoted(&comparison.positive),
-        100.0 * positives as f64 / rows as f64
-    )
+    let classes = comparison.class_sizes.iter().filter(|&&size| size > 0).count();
+    let (target, positive) = (quoted(&comparison.target), quoted(&comparison.positive));
+    let share = 100.0 * positives as f64 / rows as f64;
+    [
+        format!("{rows} rows, with {classes} classes in column {target}."),
+        format!("The positive class is {positive}, with {positives} rows ({share:.1}%)."),
+    ]
 }
 
 /// How the table was split.

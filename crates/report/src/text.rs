@@ -25,8 +25,9 @@ fn line(text: &str) -> String {
 }
 
 fn comparison(comparison: &Comparison) -> Vec<String> {
-    let about = format!("{}: {}", comparison.data, about_table(comparison));
-    let mut blocks = vec![line(&about) + &line(&about_folds(comparison))];
+    let [classes, positive] = about_table(comparison);
+    let about = [format!("{}: {classes}", comparison.data), positive, about_folds(comparison)];
+    let mut blocks: Vec<String> = vec![about.iter().map(|sentence| line(sentence)).collect()];
     for findings in Findings::of(comparison) {
         let tables = [metrics(&findings), findings.differences(), findings.inflation()];
         blocks.extend(tables.iter().filter(|table| !table.rows.is_empty()).map(fitted_table));

@@ -96,7 +96,7 @@ fn comparison(comparison: &Comparison) -> Markup {
         tables::inflation,
     ];
     html! {
-        p.about { (plain(&about_table(comparison))) br; (about_folds(comparison)) }
+        p.about { (plain(&about_table(comparison).join(" "))) br; (about_folds(comparison)) }
         section.verdict {
             h2 { "Verdict" }
             @for verdict in &comparison.verdicts {
