@@ -1,4 +1,4 @@
-use nominal_core::split::Folds;
+use nominal_core::split::most_folds;
 use nominal_core::text::quoted;
 use nominal_core::{Error, Notice, Result, Sampler, Seed, Table};
 
@@ -118,8 +118,7 @@ impl Experiment {
         let mut notices = self.split_notices(table.rows() - real.rows(), &real, folds);
         // With a group or a row to each fold there is only one way to split, and counting it once
         // for each repeat would make the test too sure.
-        let repeats_are_alike =
-            self.repeats > 1 && Folds::new(&real, folds + 1, self.seed).count() == folds;
+        let repeats_are_alike = self.repeats > 1 && most_folds(&real) == folds;
         if repeats_are_alike {
             notices
                 .push("Every repeat has the same folds, so the test uses only the first.".into());
@@ -186,7 +185,7 @@ impl Experiment {
 
     /// The folds that `table` has enough rows and groups for.
     fn folds_for(&self, table: &Table) -> Result<usize> {
-        let folds = Folds::new(table, self.folds, self.seed).count();
+        let folds = self.folds.min(most_folds(table));
         if folds < 2 || table.class_sizes().iter().filter(|&&size| size > 0).count() < 2 {
             return Err(Error::Unsupported(
                 "cross-validation needs real rows of two classes, in two groups or more".into(),

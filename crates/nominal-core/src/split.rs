@@ -1,7 +1,7 @@
 //! Stratified splits of a table's rows. Rows of one group always stay together.
 
 use rand::seq::SliceRandom;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Seed, Table};
 
@@ -44,6 +44,15 @@ impl Folds {
             train: table.rows_where(|row| !held(row)),
             test: table.rows_where(|row| held(row) && !table.is_synthetic(row)),
         }
+    }
+}
+
+/// The most folds that a table can be dealt into: its real rows, or the groups that have one.
+pub fn most_folds(table: &Table) -> usize {
+    let real = (0..table.rows()).filter(|&row| !table.is_synthetic(row));
+    match table.groups() {
+        None => real.count(),
+        Some(groups) => real.map(|row| groups[row]).collect::<FxHashSet<_>>().len(),
     }
 }
 
