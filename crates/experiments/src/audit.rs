@@ -29,11 +29,7 @@ impl Audit {
         let table = if kept == original.rows() {
             &resampled.table
         } else {
-            let added = resampled.table.rows_where(|row| row >= kept);
-            let made =
-                resampled.table.columns().iter().map(|column| column.select(&added)).collect();
-            let sources: Vec<u32> =
-                resampled.origins[kept..].iter().map(|origin| origin.row() as u32).collect();
+            let (made, sources) = resampled.added();
             rejoined = Resampled::adding(original, made, &sources, Vec::new())?.table;
             &rejoined
         };

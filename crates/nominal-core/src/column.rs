@@ -4,6 +4,12 @@ pub type Code = u16;
 /// The code of a missing nominal cell.
 pub const MISSING: Code = Code::MAX;
 
+/// A code's place in a tally with one entry for missing cells, and then one for each category.
+#[inline]
+pub fn slot(code: Code) -> usize {
+    code.wrapping_add(1).into()
+}
+
 /// The cells of one feature column.
 #[derive(Clone, Debug)]
 pub enum Column {

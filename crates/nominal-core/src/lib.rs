@@ -33,7 +33,7 @@ mod vdm;
 mod working;
 
 pub use builder::TableBuilder;
-pub use column::{Code, Column, MISSING, Spread};
+pub use column::{Code, Column, MISSING, Spread, slot};
 pub use distinct::distinct_rows;
 pub use error::{Error, Notice, Result};
 pub use model::{Fitted, Learner, Model, Scores};

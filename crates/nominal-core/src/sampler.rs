@@ -60,6 +60,13 @@ impl Resampled {
         Ok(Resampled { table: table.extended(made, sources)?, origins, notices })
     }
 
+    /// The cells of the new rows and their sources, as [`Resampled::adding`] takes them.
+    pub fn added(&self) -> (Vec<Column>, Vec<u32>) {
+        let rows = self.table.rows_where(|row| matches!(self.origins[row], Origin::Synthetic(_)));
+        let made = self.table.columns().iter().map(|column| column.select(&rows));
+        (made.collect(), rows.iter().map(|&row| self.origins[row as usize].row() as u32).collect())
+    }
+
     /// Runs `next` on this result. The origins still refer to the first sampler's input.
     pub fn then(mut self, next: &dyn Sampler, seed: Seed) -> Result<Resampled> {
         let mut second = next.resample(&self.table, seed)?;

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use crate::{Code, MISSING};
+use crate::{Code, MISSING, slot};
 
 /// Past this many profiles, δ is worked out when asked for rather than kept in a table.
 const MOST_TABLED_PROFILES: usize = 128;
@@ -25,11 +25,6 @@ struct Profile {
     counts: Vec<(Code, u32)>,
     total: u64,
     rows: u64,
-}
-
-/// Missing cells wrap round to slot 0.
-fn slot(code: Code) -> usize {
-    code.wrapping_add(1).into()
 }
 
 impl Vdm {

@@ -1,7 +1,7 @@
 use std::iter::repeat_n;
 
 use neighbours::Neighbours;
-use nominal_core::{Code, Column, MISSING, Notice};
+use nominal_core::{Code, Column, MISSING, Notice, slot};
 
 use crate::maker::copied_notice;
 use crate::{Maker, Plan};
@@ -91,14 +91,12 @@ impl Ballots {
     }
 
     pub(crate) fn modes(&self, codes: &[Code]) -> Vec<Code> {
-        // Missing cells wrap round to slot 0.
-        let slot = |code: &Code| usize::from(code.wrapping_add(1));
-        let mut tally = vec![0u32; codes.iter().map(slot).max().unwrap_or(0) + 1];
+        let mut tally = vec![0u32; codes.iter().copied().map(slot).max().unwrap_or(0) + 1];
         self.hold(codes, |votes| {
-            votes.iter().for_each(|code| tally[slot(code)] += 1);
+            votes.iter().for_each(|&code| tally[slot(code)] += 1);
             let (mut winner, mut most) = (MISSING, 0);
             for code in votes {
-                let count = std::mem::take(&mut tally[slot(code)]);
+                let count = std::mem::take(&mut tally[slot(*code)]);
                 if count > most {
                     (winner, most) = (*code, count);
                 }

@@ -1,6 +1,6 @@
 //! Sending a node's rows down the branches of a test.
 
-use nominal_core::{Code, Column, MISSING, Table};
+use nominal_core::{Code, Column, MISSING, Table, slot};
 
 use crate::Algorithm;
 use crate::tally::Tally;
@@ -169,8 +169,6 @@ fn mark_sides(members: &mut [Member], test: Test, values: &[f64]) -> Vec<(Code, 
 
 /// The same for a nominal column. Only the categories that occur get a part.
 fn mark_categories(members: &mut [Member], codes: &[Code]) -> Vec<(Code, usize)> {
-    // MISSING wraps round to the first slot.
-    let slot = |code: Code| usize::from(code.wrapping_add(1));
     let mut top = 0;
     for member in &mut *members {
         member.part = codes[member.row as usize];

@@ -116,11 +116,8 @@ impl Sampler for AsCategories {
         )?;
 
         let resampled = self.0.resample(&nominal, seed)?;
-        let added = resampled.table.rows_where(|row| row >= table.rows());
-        let made = resampled.table.columns().iter().map(|column| swap_type(&column.select(&added)));
-        let sources: Vec<u32> =
-            resampled.origins[table.rows()..].iter().map(|origin| origin.row() as u32).collect();
-        Resampled::adding(table, made.collect(), &sources, resampled.notices)
+        let (made, sources) = resampled.added();
+        Resampled::adding(table, made.iter().map(swap_type).collect(), &sources, resampled.notices)
     }
 }
 
