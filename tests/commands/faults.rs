@@ -111,7 +111,7 @@ fn a_fault_in_the_options_gets_one_message() {
         ("train t.csv --model forrest -o out.txt", 2, "did you mean \"forest\"?"),
         ("train t.csv --model c45:confidence=2 -o out.txt", 2, "confidence must be"),
         ("train numeric.csv --model id3 -o out.txt", 1, "numeric"),
-        ("compare t.csv --folds 1 --report out.txt", 2, "--folds must be at least 2"),
+        ("compare t.csv --folds 1 --report out.txt", 2, "folds must be at least 2"),
         ("compare t.csv --repeats 0 --report out.txt", 2, "--repeats must be"),
         ("compare t.csv --metric rocauc --report out.txt", 2, "did you mean \"roc_auc\"?"),
         ("compare t.csv --positive odd --report out.txt", 2, "\"rare\", \"usual\""),

@@ -58,6 +58,6 @@ fn a_damaged_model_is_an_error() {
         folder.write("damaged.json", damaged);
         folder.run("predict damaged.json t.csv").fails(1, &["damaged.json"]);
     }
-    folder.write("newer.json", model.replace("\"format_version\":1", "\"format_version\":99"));
+    folder.write("newer.json", model.replace("\"format_version\":2", "\"format_version\":99"));
     folder.run("predict newer.json t.csv").fails(1, &["newer.json", "99"]);
 }

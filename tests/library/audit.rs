@@ -1,7 +1,7 @@
 //! What the synthetic rows add.
 
-use experiments::Audit;
 use nominal_core::{Origin, Resampled};
+use pipeline::Audit;
 
 use crate::{dataset, resample, table};
 
@@ -22,7 +22,7 @@ fn the_audit_counts_a_worked_case() {
         let audit = Audit::of(&table(real), &resampled).unwrap();
         let Audit { synthetic, distinct, repeat_real_row, equal_other_class, .. } = audit;
         assert_eq!([synthetic, distinct, repeat_real_row, equal_other_class], [7, 5, 3, 2]);
-        assert!(audit.warning().unwrap().starts_with("29% of the new rows"));
+        assert!(audit.warning().unwrap().text.starts_with("29% of the new rows"));
     }
 }
 

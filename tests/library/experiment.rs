@@ -1,7 +1,5 @@
 //! Pipelines, comparisons and verdicts.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use experiments::{Comparison, Method, Metric, Ranking};
 use nominal_core::{Error, Model, Resampled, Sampler, Seed, Table};
 
@@ -29,11 +27,11 @@ fn each_remedy_makes_a_model_find_the_flagged_rows() {
             let fitted = fit(method, model, &table);
             let predicted = fitted.model.scores(&table).unwrap().predicted();
             assert_eq!(predicted, [[0].repeat(45), [1].repeat(90)].concat(), "{method}, {model}");
-            assert_eq!(fitted.notices, [""; 0]);
+            assert_eq!(fitted.notices, []);
         }
         tells(&fit("none", model, &table).notices, "never predicts class \"rare\"");
     }
-    let predicted = fit("threshold", "id3", &table).model.scores(&table).unwrap().predicted();
+    let predicted = fit("threshold", "id3", &table).model.predict(&table).unwrap().classes;
     assert_eq!(predicted.iter().filter(|&&class| class == 0).count(), 45);
 }
 
@@ -153,14 +151,6 @@ fn a_method_that_fails_leaves_the_others_standing() {
     let errors: Vec<_> = comparison.outcomes.iter().map(|o| o.error.as_deref()).collect();
     assert_eq!(errors, [None, Some("it broke"), None]);
     assert_eq!(comparison.verdicts[0].winner.as_deref(), Some("weights"));
-}
-
-#[test]
-fn progress_reaches_the_steps_that_were_announced() {
-    let experiment = experiment(&["threshold", "smote"], &["id3", "svm"], 3, 2).before_split(true);
-    let steps = AtomicUsize::new(0);
-    experiment.run("", &flagged(), &|| _ = steps.fetch_add(1, Ordering::Relaxed)).unwrap();
-    assert_eq!([steps.into_inner(), experiment.steps(&flagged())], [4 * 2 * 3 * 2; 2]);
 }
 
 #[test]

@@ -7,13 +7,14 @@ use crate::{dataset, experiment, path, resample, rows, run, table, tells};
 /// What the table is accused of: being `oversampled`, or the name of a column.
 fn warnings(table: &Table) -> Vec<String> {
     let notices = run(&experiment(&["none"], &["forest:trees=1"], 2, 1), table).notices;
-    let accusation = |notice: &String| match notice.contains("already oversampled") {
-        true => Some("oversampled".into()),
-        false if notice.contains("gives the class away") => {
-            notice.split('"').nth(1).map(Into::into)
-        }
-        false => None,
-    };
+    let accusation =
+        |notice: &nominal_core::Notice| match notice.text.contains("already oversampled") {
+            true => Some("oversampled".into()),
+            false if notice.text.contains("gives the class away") => {
+                notice.text.split('"').nth(1).map(Into::into)
+            }
+            false => None,
+        };
     notices.iter().filter_map(accusation).collect()
 }
 

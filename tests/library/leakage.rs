@@ -113,8 +113,7 @@ fn groups_keep_copies_out_of_the_test_folds_and_the_threshold_tuners_folds() {
     assert!(area(&copies) > 0.99);
     near(area(&grouped), 0.5, 0.1, "grouped copies");
     // A tuner that sees copies finds every score right, and so nothing to move.
-    let factors =
-        |table| fit("threshold", "forest:trees=15", table).model.factors().unwrap().to_vec();
-    assert_eq!(factors(&copies), [1.0, 1.0]);
-    assert_ne!(factors(&grouped), [1.0, 1.0]);
+    let decision = |table| fit("threshold", "forest:trees=15", table).model.decision().clone();
+    assert_eq!(decision(&copies), pipeline::Decision::Factors(vec![1.0, 1.0]));
+    assert_ne!(decision(&grouped), decision(&copies));
 }

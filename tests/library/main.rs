@@ -16,8 +16,9 @@ mod undersampling;
 
 use std::path::{Path, PathBuf};
 
-use experiments::{Classifier, Comparison, Experiment, Goal, Method, Metric, Pipeline};
-use nominal_core::{Column, Fitted, Learner, Origin, Resampled, Sampler, Seed, Table, io};
+use experiments::{Classifier, Comparison, Experiment, Goal, Method, Metric};
+use nominal_core::{Column, Fitted, Learner, Origin, Resampled, Sampler, Seed, Table};
+use pipeline::Pipeline;
 use serde::de::DeserializeOwned;
 
 fn path(name: &str) -> PathBuf {
@@ -27,7 +28,7 @@ fn path(name: &str) -> PathBuf {
 fn dataset(name: &str) -> Table {
     let file = path(&format!("datasets/{name}.csv"));
     let is_coded = matches!(name, "balance-scale" | "flare");
-    if is_coded { io::read_nominal_table(file) } else { io::read_table(file) }.unwrap()
+    if is_coded { table_io::read_nominal_table(file) } else { table_io::read_table(file) }.unwrap()
 }
 
 /// The cases in a file under `tests/expected`.
@@ -103,7 +104,7 @@ fn experiment(methods: &[&str], models: &[&str], folds: usize, repeats: usize) -
 }
 
 fn run(experiment: &Experiment, table: &Table) -> Comparison {
-    experiment.run("table", table, &|| {}).unwrap()
+    experiment.run("table", table).unwrap()
 }
 
 fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
@@ -116,6 +117,9 @@ fn near(found: f64, expected: f64, tolerance: f64, case: &str) {
 }
 
 #[track_caller]
-fn tells(notices: &[String], phrase: &str) {
-    assert!(notices.iter().any(|notice| notice.contains(phrase)), "no {phrase:?} in {notices:?}");
+fn tells(notices: &[nominal_core::Notice], phrase: &str) {
+    assert!(
+        notices.iter().any(|notice| notice.text.contains(phrase)),
+        "no {phrase:?} in {notices:?}"
+    );
 }

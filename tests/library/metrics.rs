@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use experiments::significance::{corrected_t_test, holm, ranks, wilcoxon};
-use experiments::{Curves, Goal, Metric, Tally};
+use experiments::{Goal, Metric};
+use metrics::significance::{corrected_t_test, holm, ranks, wilcoxon};
+use metrics::{Curves, Tally};
 use serde::Deserialize;
 
 use crate::{near, stored};
@@ -30,7 +31,7 @@ fn metrics_are_those_of_scikit_learn() {
             let found = match metric {
                 Metric::RocAuc => curves.as_ref().map(|curves| curves.roc_auc),
                 Metric::PrAuc => curves.as_ref().map(|curves| curves.pr_auc),
-                _ => tally.figure(Goal { metric, positive: case.positive }),
+                _ => tally.figure(metric, Goal::of(metric, case.positive)),
             };
             let name = format!("{metric} with {}", case.name);
             match (found, case.figures[metric.name()]) {

@@ -1,7 +1,7 @@
 //! Methods and models by name.
 
 use experiments::{Method, NamedLearner};
-use nominal_core::{Learner, Seed, Table};
+use nominal_core::{Seed, Table};
 
 use crate::{dataset, resample};
 
@@ -42,7 +42,7 @@ fn every_key_of_a_method_changes_what_it_does() {
 }
 
 fn learned(model: &str, table: &Table) -> String {
-    let fitted = model.parse::<NamedLearner>().unwrap().fit(table, Seed(1)).unwrap();
+    let fitted = model.parse::<NamedLearner>().unwrap().learner().fit(table, Seed(1)).unwrap();
     serde_json::to_string(&fitted.model).unwrap()
 }
 
@@ -116,7 +116,7 @@ fn a_table_without_rows_is_refused_or_returned_but_never_a_panic() {
     let empty = dataset("weather").select(&[]);
     for help in NamedLearner::help() {
         let learner: NamedLearner = help.name.parse().unwrap();
-        assert!(learner.fit(&empty, Seed(1)).is_err(), "{}", help.name);
+        assert!(learner.learner().fit(&empty, Seed(1)).is_err(), "{}", help.name);
     }
     for help in Method::help() {
         let resampled =

@@ -20,10 +20,10 @@ fn a_loaded_model_gives_exactly_the_scores_that_it_gave_in_memory() {
     for model in listed.chain(["c45:prune=rep", "svm:kernel=linear", "svm:solver=linfa"]) {
         let names = if model == "id3" { ["weather", "contact-lenses"] } else { ["labor", "glass"] };
         for table in names.map(dataset) {
-            for method in ["none", "weights", "smote+threshold"] {
+            for method in ["none", "weights", "smote+calibrate+threshold"] {
                 let trained = fit(method, model, &table).model;
                 let loaded = Classifier::load(&saved(&trained)).unwrap();
-                assert!(loaded.scores(&table) == trained.scores(&table), "{model} with {method}");
+                assert!(loaded.predict(&table) == trained.predict(&table), "{model} with {method}");
                 assert_eq!((loaded.method(), loaded.learner()), (method, model));
                 assert!(saved(&loaded) == saved(&trained), "{model} with {method}");
             }
@@ -40,12 +40,15 @@ fn a_file_that_is_not_a_model_of_this_version_is_refused_in_words() {
         model.to_string().into_bytes()
     };
     let cases = [
-        (with(&[("format_version", json!(2))]), "upgrade evenhand"),
-        (with(&[("format_version", json!(2)), ("model", json!("new"))]), "upgrade evenhand"),
+        (with(&[("format_version", json!(3))]), "upgrade evenhand"),
+        (with(&[("format_version", json!(3)), ("model", json!("new"))]), "upgrade evenhand"),
         (with(&[("format_version", json!(0))]), "no valid format_version"),
         (with(&[("format", json!("other"))]), "not a model"),
-        (with(&[("factors", json!([1.0]))]), "one positive factor for each class"),
-        (with(&[("factors", json!([1.0, 0.0]))]), "one positive factor for each class"),
+        (with(&[("decision", json!({"factors": [1.0]}))]), "one positive factor for each class"),
+        (
+            with(&[("calibrator", json!({"factors": [1.0, 0.0]}))]),
+            "one positive factor for each class",
+        ),
         (file[..file.len() / 2].to_vec(), "damaged"),
         (b"outlook,play\nsunny,no\n".to_vec(), "not a model"),
         (b"{}".to_vec(), "not a model"),

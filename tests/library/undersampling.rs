@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use experiments::Method;
-use nominal_core::{Origin, Sampler, Seed, io};
+use nominal_core::{Origin, Sampler, Seed};
 use serde::Deserialize;
 use undersample::Undersampler;
 
@@ -19,7 +19,7 @@ struct Case {
 #[test]
 fn the_rows_removed_are_those_of_imbalanced_learn() {
     for case in stored::<Case>("undersample/removed.json") {
-        let table = io::read_table(path(&case.table)).unwrap();
+        let table = table_io::read_table(path(&case.table)).unwrap();
         let kept = resample(&case.method, &table).origins;
         let removed = table.rows_where(|row| !kept.contains(&Origin::Real(row as u32)));
         assert_eq!(removed, case.removed, "{} on {}", case.method, case.table);

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use experiments::{
-    Comparison, Experiment, Method, Metric, NamedLearner, Protocol, Ranking, Verdict,
-};
-use nominal_core::io::{Dataset, check_output, write_file};
+use experiments::{Comparison, Experiment, Method, NamedLearner, Protocol, Ranking, Verdict};
 use nominal_core::{Notice, Seed};
+use report::wording::shell_command;
 use report::{Failure, Study};
+use table_io::{Dataset, check_output, write_file};
 
-use crate::console::{Console, shell_command};
+use crate::console::Console;
+use crate::goal::GoalArgs;
 use crate::reading::Reading;
 
 #[derive(Debug, clap::Args)]
@@ -31,13 +31,6 @@ pub(crate) struct Args {
     /// How often to deal the folds afresh
     #[arg(long, value_name = "N", default_value_t = 3)]
     repeats: usize,
-    /// What the verdict rests on: accuracy, balanced_accuracy, g_mean, mcc, recall, precision, f1,
-    /// roc_auc or pr_auc
-    #[arg(long, default_value_t)]
-    metric: Metric,
-    /// The class that recall, precision, f1 and the two areas refer to [default: the rarest]
-    #[arg(long, value_name = "CLASS")]
-    positive: Option<String>,
     /// Also resample before the split, as many papers do, to see how far that inflates the figures
     #[arg(long)]
     resample_before_split: bool,
@@ -48,13 +41,15 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     #[command(flatten)]
+    goal: GoalArgs,
+    #[command(flatten)]
     reading: Reading,
 }
 
 pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<()> {
     let experiment = Experiment::default().methods(args.method.clone()).models(args.model.clone());
     let experiment = experiment.folds(args.folds)?.repeats(args.repeats)?.seed(seed);
-    let experiment = experiment.metric(args.metric).positive(args.positive.clone());
+    let experiment = experiment.aim(args.goal.aim()).positive(args.goal.positive.clone());
     let experiment = experiment.before_split(args.resample_before_split);
     if let Some(report) = &args.report {
         check_output(report, &args.data.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
@@ -71,7 +66,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     }
     let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     let study = Study {
-        rankings: Ranking::of(&comparisons, args.metric),
+        rankings: Ranking::of(&comparisons, args.goal.aim().metric()),
         comparisons,
         failures,
         command: shell_command(["evenhand".to_owned()].into_iter().chain(words)),
@@ -102,23 +97,27 @@ fn compare(
     let name = path.display().to_string();
     let tell = |notices: &[Notice]| {
         let prefix = if args.data.len() > 1 { format!("{name}: ") } else { String::new() };
-        console
-            .notices(&notices.iter().map(|notice| format!("{prefix}{notice}")).collect::<Vec<_>>());
+        console.notices(
+            &notices
+                .iter()
+                .map(|notice| Notice { text: format!("{prefix}{}", notice.text), ..notice.clone() })
+                .collect::<Vec<_>>(),
+        );
     };
     let data = Dataset::read(path, &args.reading.options())?;
     let read_notices = data.notices().to_vec();
     tell(&read_notices);
     let table = data.into_table();
 
-    let progress = console.progress(&name, experiment.steps(&table));
-    let comparison = experiment.run(&name, &table, &|| progress.inc(1));
-    progress.finish_and_clear();
+    let rows = table.rows();
+    let comparison =
+        console.watch(&name, |progress| experiment.run(&name, &table.with_progress(progress)));
     let mut comparison = comparison.with_context(|| name.clone())?;
     tell(&comparison.notices);
     tell(&comparison.method_notices());
     comparison.notices.splice(0..0, read_notices);
 
-    let has_synthetic_rows = comparison.class_sizes.iter().sum::<usize>() < table.rows();
+    let has_synthetic_rows = comparison.class_sizes.iter().sum::<usize>() < rows;
     let ran = |verdict: &Verdict| {
         let mut honest =
             comparison.outcomes.iter().filter(|outcome| outcome.protocol == Protocol::InFold);
@@ -144,11 +143,8 @@ fn train_command(
         ["evenhand", "train", &data, "--model", &verdict.model].map(String::from).into();
     if let Some(method) = &verdict.winner {
         words.extend(["--method".into(), method.clone()]);
-        words.extend(
-            (args.metric != Metric::default()).then(|| format!("--metric={}", args.metric)),
-        );
-        words.extend(args.positive.as_ref().map(|class| format!("--positive={class}")));
     }
+    words.extend(args.goal.arguments());
     words.extend(real_only.then(|| "--real-only".into()));
     words.extend(args.reading.arguments());
     words.extend((seed != Seed::default()).then(|| format!("--seed={}", seed.0)));

@@ -1,11 +1,14 @@
 //! Standard error: notices, summaries, working and progress.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use nominal_core::text::plain;
-use nominal_core::{Notice, Working};
+use nominal_core::{Notice, Position, Progress, Working};
 use report::terminal::table;
+use report::wording;
 
 pub(crate) struct Console {
     quiet: bool,
@@ -22,7 +25,9 @@ impl Console {
 
     /// One line each, so that they can be searched for.
     pub(crate) fn notices(&self, notices: &[Notice]) {
-        notices.iter().for_each(|notice| self.summary(&format!("notice: {}\n", plain(notice))));
+        notices.iter().for_each(|notice| {
+            self.summary(&format!("notice: {}\n", plain(&wording::notice(notice))))
+        });
     }
 
     pub(crate) fn summary(&self, text: &str) {
@@ -36,30 +41,45 @@ impl Console {
         tables.iter().for_each(|working| write(&(table(working) + "\n")));
     }
 
-    /// A bar that shows only on a terminal.
-    pub(crate) fn progress(&self, name: &str, steps: usize) -> ProgressBar {
-        if self.quiet {
-            return ProgressBar::hidden();
+    /// Runs `job`, and meanwhile shows on a terminal how far the handle that it is given has come.
+    pub(crate) fn watch<T>(&self, name: &str, job: impl FnOnce(&Progress) -> T) -> T {
+        let progress = &Progress::default();
+        if self.quiet || !std::io::stderr().is_terminal() {
+            return job(progress);
         }
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} fits, {eta} left");
-        let style = style.expect("the template is valid");
-        ProgressBar::new(steps as u64).with_style(style).with_message(plain(name).into_owned())
+        let (running, finished) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || draw(name, progress, &finished));
+            let _running = running;
+            job(progress)
+        })
     }
+}
+
+/// Draws until `finished` is closed. A job that ends within the first interval shows nothing.
+fn draw(name: &str, progress: &Progress, finished: &Receiver<()>) {
+    let template = |text| ProgressStyle::with_template(text).expect("the template is valid");
+    let bar = ProgressBar::no_length().with_prefix(plain(name).into_owned());
+    while finished.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+        match progress.position() {
+            Some(Position { unit, done, total }) => {
+                bar.set_style(template("{prefix} {wide_bar} {pos}/{len} {msg}, {eta} left"));
+                bar.update(|state| {
+                    state.set_len(total as u64);
+                    state.set_pos(done as u64);
+                });
+                bar.set_message(unit);
+            }
+            None => {
+                bar.set_style(template("{prefix} {spinner} {elapsed}"));
+                bar.tick();
+            }
+        }
+    }
+    bar.finish_and_clear();
 }
 
 /// A closed standard error is no reason to stop the job.
 fn write(text: &str) {
     let _ = std::io::stderr().write_all(text.as_bytes());
-}
-
-/// The words as a command that a POSIX shell reads back as the same words.
-pub(crate) fn shell_command(words: impl IntoIterator<Item: AsRef<str>>) -> String {
-    let quote = |word: &str| {
-        let is_safe = |c: char| c.is_alphanumeric() || "+,-./:=_".contains(c);
-        if !word.is_empty() && !word.starts_with('=') && word.chars().all(is_safe) {
-            return word.into();
-        }
-        format!("'{}'", word.replace('\'', r"'\''"))
-    };
-    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<String>>().join(" ")
 }

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use nominal_core::io;
 use nominal_core::text::plain;
 
 /// A fault in the command line that only shows once it is parsed.
@@ -20,14 +19,17 @@ impl std::error::Error for Usage {}
 
 pub(crate) fn code(result: anyhow::Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
-    let file_error = error.downcast_ref::<io::Error>();
-    if file_error.is_some_and(io::Error::is_broken_pipe) {
+    let file_error = error.downcast_ref::<table_io::Error>();
+    if file_error.is_some_and(table_io::Error::is_broken_pipe) {
         return ExitCode::SUCCESS;
     }
+    let core_error = error.downcast_ref::<nominal_core::Error>();
+    let remedies = core_error.map(nominal_core::Error::remedies).unwrap_or_default();
+    let message = report::wording::error(&format_args!("{error:#}"), remedies);
     // There is nowhere left to report a failure to write this.
-    let _ = writeln!(std::io::stderr(), "error: {}", plain(&format!("{error:#}")));
+    let _ = writeln!(std::io::stderr(), "error: {}", plain(&message));
     let is_usage = error.is::<Usage>()
-        || file_error.is_some_and(io::Error::is_usage)
-        || matches!(error.downcast_ref(), Some(nominal_core::Error::Parameter { .. }));
+        || file_error.is_some_and(table_io::Error::is_usage)
+        || core_error.is_some_and(nominal_core::Error::is_usage);
     ExitCode::from(if is_usage { 2 } else { 1 })
 }

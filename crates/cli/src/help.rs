@@ -1,6 +1,6 @@
 //! The examples and lists at the end of each `--help`.
 
-use experiments::{Help, Method, NamedLearner};
+use pipeline::{Help, Method, NamedLearner};
 
 pub(crate) const MAIN: &str = "\
 Example:

@@ -4,14 +4,16 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use nominal_core::io::{Dataset, FileColumn, Role, write_file};
 use nominal_core::text::plain;
-use nominal_core::{Code, Column, MISSING, Notice, Spread, Table, Working, distinct_rows};
+use nominal_core::{Code, Column, MISSING, Spread, Table, Working, distinct_rows};
 use rayon::prelude::*;
 use report::terminal::table;
 use serde::Serialize;
+use table_io::{Dataset, FileColumn, Role, write_file};
 
-use crate::console::{Console, shell_command};
+use report::wording::shell_command;
+
+use crate::console::Console;
 use crate::reading::Reading;
 
 #[derive(Debug, clap::Args)]
@@ -42,7 +44,7 @@ struct Summary<'a> {
     duplicate_rows: usize,
     /// Rows whose features also occur with another class.
     conflicting_rows: usize,
-    notices: &'a [Notice],
+    notices: Vec<String>,
     next: String,
 }
 
@@ -101,7 +103,7 @@ fn summarise<'a>(args: &Args, dataset: &'a Dataset) -> Summary<'a> {
         imbalance,
         duplicate_rows,
         conflicting_rows,
-        notices: dataset.notices(),
+        notices: dataset.notices().iter().map(report::wording::notice).collect(),
         next: shell_command(command.chain(args.reading.arguments())),
         data,
     }

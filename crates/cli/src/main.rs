@@ -3,6 +3,7 @@
 mod compare;
 mod console;
 mod exit;
+mod goal;
 mod help;
 mod inspect;
 mod manual;

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use nominal_core::Model;
-use nominal_core::io::{Unlabelled, check_output};
+use pipeline::Predictions;
+use table_io::{Unlabelled, check_output};
 
 use crate::console::Console;
 use crate::reading::Reading;
@@ -30,5 +31,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> anyhow::Result<()> {
     let model = show::load(&args.model)?;
     let rows = Unlabelled::read(&args.data, model.schema(), &args.reading.options())?;
     console.notices(rows.notices());
-    Ok(rows.write_predictions(&model.score_columns(rows.columns()), args.output.as_deref())?)
+    let Predictions { scores, classes } =
+        console.watch("Predicting", |progress| model.predict_columns(rows.columns(), progress))?;
+    Ok(rows.write_predictions(&scores, &classes, args.output.as_deref())?)
 }

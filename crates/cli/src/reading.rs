@@ -1,7 +1,7 @@
 //! The options that say how to read a table, which every command that reads one shares.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use nominal_core::io::{Case, Decimal, ReadOptions};
+use table_io::{Case, Decimal, ReadOptions};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Reading", about = None, long_about = None)]

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use experiments::{Audit, Method};
-use nominal_core::io::{Dataset, check_output, write_file};
 use nominal_core::{Notice, Sampler, Seed, Table, Working};
+use pipeline::{Audit, Method};
 use report::terminal::table;
 use serde::Serialize;
+use table_io::{Dataset, check_output, write_file};
 
 use crate::console::Console;
 use crate::exit::Usage;
@@ -41,7 +41,7 @@ struct Summary<'a> {
     method: &'a str,
     classes: Vec<ClassCounts<'a>>,
     audit: Audit,
-    notices: Vec<Notice>,
+    notices: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -54,7 +54,8 @@ struct ClassCounts<'a> {
 pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<()> {
     if args.method.needs_model() {
         bail!(Usage(
-            "weights and threshold add no rows; use them with `train` or `compare`".into()
+            "weights, calibrate and threshold add no rows; use them with `train` or `compare`"
+                .into()
         ));
     }
     if let Some(output) = &args.output {
@@ -62,11 +63,17 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     }
     let data = Dataset::read(&args.data, &args.reading.options())?;
     console.notices(data.notices());
-    let resampled = args.method.resample(data.table(), seed)?;
+    let (resampled, data) = console.watch("Resampling", |progress| {
+        let data = data.with_progress(progress);
+        args.method.resample(data.table(), seed).map(|resampled| (resampled, data))
+    })?;
     console.notices(&resampled.notices);
     if args.explain {
         if data.data_rows() > data.table().rows() {
-            console.notices(&["The working numbers only the rows that have a class.".into()]);
+            console.notices(&[Notice::new(
+                "rows-renumbered",
+                "The working numbers only the rows that have a class.",
+            )]);
         }
         console.working(&args.method.explain(data.table(), seed)?);
     }
@@ -81,8 +88,12 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     if args.json {
         let notices =
             data.notices().iter().chain(&resampled.notices).cloned().chain(audit.warning());
-        let summary =
-            Summary { method: args.method.name(), classes, audit, notices: notices.collect() };
+        let summary = Summary {
+            method: args.method.name(),
+            classes,
+            audit,
+            notices: notices.map(|notice| report::wording::notice(&notice)).collect(),
+        };
         let json = serde_json::to_string_pretty(&summary)?;
         write_file(None, |out| writeln!(out, "{json}"))?;
     } else {

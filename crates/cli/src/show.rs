@@ -4,11 +4,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use experiments::{AnyModel, Classifier};
-use nominal_core::io::{check_output, write_file};
 use nominal_core::{Model, Working};
+use pipeline::{AnyModel, Calibrator, Classifier, Decision};
 use report::terminal::table;
 use report::tree::{write_dot, write_svg};
+use table_io::{check_output, write_file};
 
 use crate::exit::Usage;
 
@@ -44,19 +44,22 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         check_output(output, &[&args.model])?;
     }
     let classifier = load(&args.model)?;
-    let (output, factors) = (args.output.as_deref(), classifier.factors());
+    let output = args.output.as_deref();
+    let class_for = |scores: &[f64]| classifier.class_for(scores);
+    let is_plain = classifier.calibrator().is_none() && *classifier.decision() == Decision::Highest;
+    let decide = (!is_plain).then_some(&class_for as _);
     match (classifier.model(), args.form) {
         (AnyModel::Tree(tree), None | Some(Form::Tree)) => {
-            write_file(output, |out| tree.write_text(factors, out))?
+            write_file(output, |out| tree.write_text(decide, out))?
         }
         (AnyModel::Tree(tree), Some(Form::Rules)) => {
-            write_file(output, |out| tree.write_rules(factors, out))?
+            write_file(output, |out| tree.write_rules(decide, out))?
         }
         (AnyModel::Tree(tree), Some(Form::Dot)) => {
-            write_file(output, |out| write_dot(tree, factors, out))?
+            write_file(output, |out| write_dot(tree, decide, out))?
         }
         (AnyModel::Tree(tree), Some(Form::Svg)) => {
-            write_file(output, |out| write_svg(tree, factors, out))?
+            write_file(output, |out| write_svg(tree, decide, out))?
         }
         (model, Some(Form::Rules | Form::Dot | Form::Svg)) => {
             bail!(Usage(format!(
@@ -93,6 +96,7 @@ pub(crate) fn size(model: &AnyModel) -> String {
             format!("a forest of {} trees with {} nodes", forest.trees(), forest.nodes())
         }
         AnyModel::Svm(svm) => format!("an SVM with {} support vectors", svm.support_vectors()),
+        _ => "a model".into(),
     }
 }
 
@@ -107,8 +111,16 @@ fn summary(classifier: &Classifier) -> String {
     add("target", schema.target.clone());
     add("classes", schema.classes.join(", "));
     add("columns", schema.features.len().to_string());
-    for (class, factor) in schema.classes.iter().zip(classifier.factors().unwrap_or_default()) {
-        add(&format!("factor for {class}"), format!("{factor:.4}"));
+    match (classifier.calibrator(), classifier.decision()) {
+        (Some(Calibrator::Factors(factors)), _) | (_, Decision::Factors(factors)) => {
+            for (class, factor) in schema.classes.iter().zip(factors) {
+                add(&format!("factor for {class}"), format!("{factor:.4}"));
+            }
+        }
+        (_, &Decision::Cut { class, above }) => {
+            add(&format!("cut for {}", schema.classes[usize::from(class)]), format!("{above:.4}"));
+        }
+        _ => {}
     }
     match classifier.model() {
         AnyModel::Svm(svm) => svm.summary().into_iter().for_each(|(name, value)| add(&name, value)),
@@ -123,7 +135,7 @@ fn summary(classifier: &Classifier) -> String {
                 .collect();
             return format!("{}\n{}", table(&facts), table(&importance));
         }
-        AnyModel::Tree(_) => {}
+        _ => {}
     }
     table(&facts)
 }

@@ -1,14 +1,15 @@
 //! `evenhand train`.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
-use experiments::{AnyModel, Goal, Method, Metric, NamedLearner, Pipeline};
-use nominal_core::Seed;
-use nominal_core::io::{Dataset, check_output, write_file};
+use metrics::Goal;
 use nominal_core::text::quoted;
+use nominal_core::{AsIs, Learner, Notice, Seed};
+use pipeline::{Method, NamedLearner, Pipeline};
+use table_io::{Dataset, check_output, write_file};
 
 use crate::console::Console;
+use crate::goal::GoalArgs;
 use crate::reading::Reading;
 use crate::show;
 
@@ -28,15 +29,11 @@ pub(crate) struct Args {
     /// Print a tree's working on standard error: entropies, gains and pruning decisions
     #[arg(long)]
     explain: bool,
-    /// What `threshold` is tuned for: accuracy, balanced_accuracy, g_mean, mcc, recall, precision or f1
-    #[arg(long, default_value_t)]
-    metric: Metric,
-    /// The class that recall, precision and f1 refer to [default: the rarest]
-    #[arg(long, value_name = "CLASS")]
-    positive: Option<String>,
     /// Leave out the rows that _origin marks as synthetic, as `compare` does
     #[arg(long)]
     real_only: bool,
+    #[command(flatten)]
+    goal: GoalArgs,
     #[command(flatten)]
     reading: Reading,
 }
@@ -48,16 +45,21 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     let data = Dataset::read(&args.data, &args.reading.options())?;
     console.notices(data.notices());
     let table = data.into_table();
-    let table = if args.real_only { table.real() } else { Cow::Borrowed(&table) };
-    let goal = Goal::new(args.metric, args.positive.as_deref(), &table)?;
+    let table = if args.real_only { table.real().into_owned() } else { table };
+    let goal = Goal::new(args.goal.aim(), args.goal.positive.as_deref(), &table)?;
     let pipeline = Pipeline { method: &args.method, learner: &args.model, goal };
-    let mut working = Vec::new();
-    let fitted = pipeline.fit_explained(&table, seed, args.explain.then_some(&mut working))?;
-    console.working(&working);
-    if args.explain && !matches!(fitted.model.model(), AnyModel::Tree(_)) {
-        console.notices(&[
-            "Only id3 and c45 have working to explain; `evenhand show` sums up this model.".into(),
-        ]);
+    let (fitted, table) = console.watch("Training", |progress| {
+        let table = table.with_progress(progress);
+        pipeline.fit(&table, seed).map(|fitted| (fitted, table))
+    })?;
+    if args.explain {
+        let working = pipeline.explain(&table, &AsIs, seed)?;
+        console.working(&working);
+        if working.is_empty() {
+            let text =
+                "Only id3 and c45 have working to explain; `evenhand show` sums up this model.";
+            console.notices(&[Notice::new("nothing-to-explain", text)]);
+        }
     }
     console.notices(&fitted.notices);
     write_file(args.output.as_deref(), |out| fitted.model.save(out))?;

@@ -56,8 +56,10 @@ impl Maker for Evolve {
         let mutations: Vec<Mutation> = mutations.collect();
 
         if plan.seeds().any(|at| neighbours.of(at).len() == 1) {
-            notices
-                .push("A mutation needs two neighbours, so rows with one are interpolated.".into());
+            notices.push(Notice::new(
+                "too-few-donors",
+                "A mutation needs two neighbours, so rows with one are interpolated.",
+            ));
         }
         let lacks_donors = mutations.iter().any(|mutation| mutation.donors.is_none());
         let fallback = lacks_donors.then(|| Interpolate::default().make(plan, &mut Vec::new()));

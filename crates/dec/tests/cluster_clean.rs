@@ -1,7 +1,8 @@
 //! Cleaning by k-means, on a case worked on paper and on real and awkward tables.
 
 use dec::ClusterClean;
-use nominal_core::{Error, Resampled, Result, Sampler, Seed, Table, io::read_table};
+use nominal_core::{Error, Resampled, Result, Sampler, Seed, Table};
+use table_io::read_table;
 
 fn dataset(name: &str) -> Table {
     read_table(format!("../../datasets/{name}.csv")).unwrap()
@@ -43,10 +44,8 @@ fn the_most_similar_rows_go_first_up_to_the_cap() -> Result<()> {
 fn the_notice_and_the_working_say_what_went() -> Result<()> {
     let (sampler, table) = (ClusterClean::default().clusters(2)?, mirrored()?);
     assert_eq!(
-        sampler.resample(&table, Seed(1))?.notices,
-        [
-            "cluster-clean removed 2 of 6 rows of \"a\", 0 of 4 rows of \"b\". Clusters of one class: 1 of 2."
-        ]
+        sampler.resample(&table, Seed(1))?.notices[0].text,
+        "cluster-clean removed 2 of 6 rows of \"a\", 0 of 4 rows of \"b\". Clusters of one class: 1 of 2."
     );
     assert_eq!(
         sampler.explain(&table, Seed(1))?[0].rows,

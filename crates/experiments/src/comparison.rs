@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use nominal_core::{Notice, Result};
 use serde::Serialize;
 
+use crate::Verdict;
 use crate::cross_validation::{Fold, Run};
-use crate::significance::{self, Difference};
-use crate::{Curves, Goal, Metric, Tally, Verdict};
+use metrics::significance::{self, Difference};
+use metrics::{Curves, Goal, Metric, Tally};
 
 /// What an [`Experiment`](crate::Experiment) found on one table.
 #[derive(Clone, Debug, Serialize)]
@@ -37,6 +38,7 @@ pub struct Comparison {
     /// One for each model.
     pub verdicts: Vec<Verdict>,
     /// Warnings about the table.
+    #[serde(serialize_with = "in_words")]
     pub notices: Vec<Notice>,
 }
 
@@ -53,7 +55,13 @@ impl Comparison {
                 }
             }
         }
-        given.iter().map(|(notice, methods)| format!("{}: {notice}", methods.join(", "))).collect()
+        given
+            .iter()
+            .map(|&(notice, ref methods)| Notice {
+                text: format!("{}: {}", methods.join(", "), notice.text),
+                ..notice.clone()
+            })
+            .collect()
     }
 }
 
@@ -101,6 +109,7 @@ pub struct Outcome {
     #[serde(skip)]
     pub curves: Option<Curves>,
     /// What the folds had to say, each kind of thing once.
+    #[serde(serialize_with = "in_words")]
     pub notices: Vec<Notice>,
     /// The experiment's metric on each fold.
     #[serde(skip)]
@@ -141,15 +150,15 @@ impl Outcome {
             .map(|runs| Pooled::new(runs, classes))
             .collect();
         for metric in Metric::ALL {
-            let figures: Vec<f64> = repeats
-                .iter()
-                .filter_map(|repeat| repeat.figure(Goal { metric, ..goal }))
-                .collect();
+            let figures: Vec<f64> =
+                repeats.iter().filter_map(|repeat| repeat.figure(metric, goal)).collect();
             let (mean, sd) = significance::mean_and_deviation(&figures);
             outcome.metrics.insert(metric, Summary { mean, sd });
         }
-        outcome.by_fold =
-            runs.chunks(1).map(|run| Pooled::new(run, classes).figure(goal)).collect();
+        outcome.by_fold = runs
+            .chunks(1)
+            .map(|run| Pooled::new(run, classes).figure(goal.metric(), goal))
+            .collect();
         outcome.training_rows =
             Some(runs.iter().map(|(_, run)| run.rows as f64).sum::<f64>() / runs.len() as f64);
         outcome.confusion = vec![vec![0; classes]; classes];
@@ -177,32 +186,31 @@ impl<'a> Pooled<'a> {
         Pooled { tally, curves: runs.iter().filter_map(|(_, run)| run.curves.as_ref()).collect() }
     }
 
-    fn figure(&self, goal: Goal) -> Option<f64> {
-        if !goal.metric.is_area() {
-            return self.tally.figure(goal);
+    fn figure(&self, metric: Metric, goal: Goal) -> Option<f64> {
+        if !metric.is_from_scores() {
+            return self.tally.figure(metric, goal);
         }
-        let areas: Vec<f64> = self.curves.iter().map(|curves| curves.area(goal.metric)).collect();
+        let areas: Vec<f64> = self.curves.iter().map(|curves| curves.area(metric)).collect();
         significance::mean_and_deviation(&areas).0
     }
 }
 
-/// Folds say the same things with other numbers and names, so the first of a wording stands for all.
+/// Folds say the same things with other numbers and names, so the first of a kind stands for all.
 fn once_each(runs: &[(&Fold, &Run)]) -> Vec<Notice> {
-    let wording = |notice: &str| -> String {
-        let outside_quotes = notice.split('"').step_by(2).flat_map(str::chars);
-        outside_quotes.filter(|c| !c.is_ascii_digit()).collect()
-    };
-    let mut kinds: Vec<(String, &Notice, bool)> = Vec::new();
+    let mut kinds: Vec<(&Notice, bool)> = Vec::new();
     for notice in runs.iter().flat_map(|(_, run)| &run.notices) {
-        let wording = wording(notice);
-        match kinds.iter_mut().find(|kind| kind.0 == wording) {
-            Some((_, first, varies)) => *varies |= *first != notice,
-            None => kinds.push((wording, notice, false)),
+        match kinds.iter_mut().find(|(first, _)| first.kind == notice.kind) {
+            Some((first, varies)) => *varies |= *first != notice,
+            None => kinds.push((notice, false)),
         }
     }
-    let told = |(_, notice, varies): (_, &Notice, bool)| match varies {
-        true => format!("{notice} (The details vary by fold or class.)"),
-        false => notice.clone(),
+    let told = |(notice, varies): (&Notice, bool)| {
+        let aside = if varies { " (The details vary by fold or class.)" } else { "" };
+        Notice { text: notice.text.clone() + aside, ..notice.clone() }
     };
     kinds.into_iter().map(told).collect()
+}
+
+fn in_words<S: serde::Serializer>(notices: &[Notice], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(notices.iter().map(ToString::to_string))
 }

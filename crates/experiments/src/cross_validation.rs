@@ -1,14 +1,15 @@
-//! Runs every method and model on every fold. Only training rows ever reach a [`Pipeline`].
+//! Runs every method and model on every fold. Only training rows ever reach a pipeline.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use nominal_core::split::{Folds, Split};
-use nominal_core::{Code, Model, Notice, Result, Scores, Seed, Table};
+use nominal_core::{Code, Notice, Result, Seed, Table, Task};
 use rayon::prelude::*;
 
-use crate::{Curves, Goal, Method, NamedLearner, Pipeline, Tally};
+use metrics::{Curves, Goal, Tally};
+use pipeline::{Method, NamedLearner, Predictions, Trained, fit_each};
 
 pub(crate) struct CrossValidation<'a> {
     pub(crate) methods: &'a [Method],
@@ -16,8 +17,8 @@ pub(crate) struct CrossValidation<'a> {
     pub(crate) goal: Goal,
     pub(crate) folds: usize,
     pub(crate) seed: Seed,
-    /// Called once for each method, model and fold.
-    pub(crate) progress: &'a (dyn Fn() + Sync),
+    /// Counts each method, model and fold.
+    pub(crate) task: &'a Task<'a>,
 }
 
 /// One test fold, and what every pipeline made of it.
@@ -56,7 +57,7 @@ impl Run {
 /// What a pipeline says about the test rows, before it is marked.
 #[derive(Clone, Debug, PartialEq)]
 struct Answer {
-    scores: Scores,
+    predictions: Predictions,
     rows: usize,
     notices: Vec<Notice>,
 }
@@ -85,25 +86,18 @@ impl CrossValidation<'_> {
     fn fold(&self, table: &Table, split: &Split, repeat: usize, seed: Seed) -> Fold {
         let labels: Vec<Code> =
             split.test.iter().map(|&row| table.labels()[row as usize]).collect();
-        let mark = |Answer { scores, rows, notices }| {
+        let mark = |Answer { predictions: Predictions { scores, classes }, rows, notices }| {
             let positive = self.goal.positive;
             let ranked = scores
                 .iter()
                 .zip(&labels)
                 .map(|(row, &label)| (row[usize::from(positive)], label == positive));
-            Run {
-                curves: Curves::new(ranked.collect()),
-                predicted: scores.predicted(),
-                rows,
-                notices,
-            }
+            Run { curves: Curves::new(ranked.collect()), predicted: classes, rows, notices }
         };
         let runs = self.answers(table, split, seed, mark);
         Fold { repeat, labels, training_rows: split.train.len(), runs }
     }
 
-    /// Every pipeline gets the same seed, so a result does not depend on what else is compared.
-    /// Methods that prepare the same table share it, and the model grown on it.
     fn answers<T>(
         &self,
         table: &Table,
@@ -112,39 +106,25 @@ impl CrossValidation<'_> {
         mark: impl Fn(Answer) -> T,
     ) -> Vec<Vec<Result<T>>> {
         let (train, test) = (table.select(&split.train), table.select(&split.test));
-        let mut marked: Vec<Vec<Result<T>>> = self.methods.iter().map(|_| Vec::new()).collect();
-        for (first, method) in self.methods.iter().enumerate() {
-            if !marked[first].is_empty() {
-                continue;
-            }
-            let mut prepared = None;
-            for learner in self.learners {
-                let pipeline = Pipeline { method, learner, goal: self.goal };
-                let plain = pipeline.grow(&train, seed, &mut prepared, None).and_then(|grown| {
-                    let scores = grown.fitted.model.scores(&test)?;
-                    Ok(Answer { scores, rows: grown.rows, notices: grown.fitted.notices })
-                });
-                let alike = self
-                    .methods
-                    .iter()
-                    .zip(&mut marked)
-                    .filter(|(other, _)| other.prepares_as(method));
-                for (method, marked) in alike {
-                    marked.push(plain.clone().and_then(|mut answer| {
-                        if let Some(factors) = (Pipeline { method, ..pipeline }).factors(
-                            &train,
-                            seed,
-                            &mut answer.notices,
-                        )? {
-                            answer.scores = answer.scores.rescaled(&factors);
-                        }
-                        Ok(mark(answer))
-                    }));
-                    (self.progress)();
-                }
-            }
-        }
-        marked
+        let pairs = self
+            .methods
+            .iter()
+            .flat_map(|method| self.learners.iter().map(move |learner| (method, learner)));
+        let mut marked = Vec::new();
+        fit_each(&pairs.collect::<Vec<_>>(), self.goal, &train, seed, |at, trained| {
+            let answer = trained.and_then(|Trained { fitted, rows }| {
+                self.task.advance(1)?;
+                Ok(Answer {
+                    predictions: fitted.model.predict(&test)?,
+                    rows,
+                    notices: fitted.notices,
+                })
+            });
+            marked.push((at, answer.map(&mark)));
+        });
+        marked.sort_by_key(|&(at, _)| at);
+        let mut marked = marked.into_iter().map(|(_, answer)| answer);
+        self.methods.iter().map(|_| marked.by_ref().take(self.learners.len()).collect()).collect()
     }
 }
 
@@ -160,7 +140,7 @@ mod tests {
     #[test]
     fn spoiling_test_rows_changes_nothing_that_is_learned() {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../datasets/abalone9-18.csv");
-        let table = nominal_core::io::read_table(path).unwrap();
+        let table = table_io::read_table(path).unwrap();
         let split = Folds::new(&table, 2, Seed(1)).split(&table, 0);
         let (intact, spoilt) = split.test.split_at(40);
         let spoil = |rows: &[u32]| {
@@ -178,18 +158,25 @@ mod tests {
         let methods: Vec<Method> =
             Method::help().iter().map(|help| help.name.parse().unwrap()).collect();
         let learners = ["svm", "forest:trees=5", "c45:prune=rep"].map(|name| name.parse().unwrap());
-        let goal = Goal { metric: Metric::BalancedAccuracy, positive: 1 };
+        let goal = Goal::of(Metric::BalancedAccuracy, 1);
         let validation = CrossValidation {
             methods: &methods,
             learners: &learners,
             goal,
             folds: 2,
             seed: Seed(1),
-            progress: &|| {},
+            task: &table.progress().task("fits", 0),
         };
         let answers = |table: &Table| {
             let kept = |answer: Answer| {
-                answer.scores.iter().take(intact.len()).flatten().copied().collect::<Vec<_>>()
+                answer
+                    .predictions
+                    .scores
+                    .iter()
+                    .take(intact.len())
+                    .flatten()
+                    .copied()
+                    .collect::<Vec<_>>()
             };
             let answers = validation.answers(table, &split, Seed(2), kept);
             answers.into_iter().flatten().map(Result::unwrap).collect::<Vec<_>>()

@@ -4,9 +4,9 @@ use nominal_core::{Error, Notice, Result, Sampler, Seed, Table};
 
 use crate::cross_validation::{CrossValidation, Fold};
 use crate::{
-    Comparison, Goal, Method, Metric, NamedLearner, Outcome, Protocol, Verdict, guards,
-    significance,
+    Aim, Comparison, Goal, Method, Metric, NamedLearner, Outcome, Protocol, Verdict, guards,
 };
+use metrics::significance;
 
 /// Compares methods with doing nothing, by stratified, repeated cross-validation.
 #[derive(Clone, Debug)]
@@ -15,7 +15,7 @@ pub struct Experiment {
     learners: Vec<NamedLearner>,
     folds: usize,
     repeats: usize,
-    metric: Metric,
+    aim: Aim,
     positive: Option<String>,
     before_split: bool,
     seed: Seed,
@@ -29,7 +29,7 @@ impl Default for Experiment {
             learners: vec!["forest".parse().expect("the forest is listed")],
             folds: 10,
             repeats: 3,
-            metric: Metric::default(),
+            aim: Aim::default(),
             positive: None,
             before_split: false,
             seed: Seed::default(),
@@ -53,21 +53,26 @@ impl Experiment {
 
     /// Sets the number of folds.
     pub fn folds(self, folds: usize) -> Result<Experiment> {
-        Ok(Experiment { folds: Error::check("--folds", folds, folds >= 2, "at least 2")?, ..self })
+        Ok(Experiment { folds: Error::check("folds", folds, folds >= 2, "at least 2")?, ..self })
     }
 
     /// Sets the number of repeats.
     pub fn repeats(self, repeats: usize) -> Result<Experiment> {
         let allowed = (1..=1000).contains(&repeats);
         Ok(Experiment {
-            repeats: Error::check("--repeats", repeats, allowed, "from 1 to 1000")?,
+            repeats: Error::check("repeats", repeats, allowed, "from 1 to 1000")?,
             ..self
         })
     }
 
     /// Sets the metric that methods are tested on and `threshold` is tuned for.
     pub fn metric(self, metric: Metric) -> Experiment {
-        Experiment { metric, ..self }
+        self.aim(metric.into())
+    }
+
+    /// Sets what every pipeline's decision is tuned for, and what the verdict rests on.
+    pub fn aim(self, aim: Aim) -> Experiment {
+        Experiment { aim, ..self }
     }
 
     /// Names the positive class. Without a name it is the rarest.
@@ -85,8 +90,8 @@ impl Experiment {
         Experiment { seed, ..self }
     }
 
-    /// How many times [`Experiment::run`] reports progress on `table`, at most.
-    pub fn steps(&self, table: &Table) -> usize {
+    /// The fits that it takes, at most.
+    fn steps(&self, table: &Table) -> usize {
         let methods = self.methods_for(table);
         let leaky = methods.iter().filter(|method| self.before_split && method.resamples()).count();
         (methods.len() + leaky) * self.learners.len() * self.repeats * self.folds.min(table.rows())
@@ -104,24 +109,21 @@ impl Experiment {
             .collect()
     }
 
-    /// Runs on `table`, calling `progress` after each fit. A method that fails is reported in its
+    /// Runs on `table`. A method that fails is reported in its
     /// [`Outcome`], and the others go on.
-    pub fn run(
-        &self,
-        name: &str,
-        table: &Table,
-        progress: &(dyn Fn() + Sync),
-    ) -> Result<Comparison> {
+    pub fn run(&self, name: &str, table: &Table) -> Result<Comparison> {
         let real = table.real();
-        let goal = Goal::new(self.metric, self.positive.as_deref(), &real)?;
+        let goal = Goal::new(self.aim, self.positive.as_deref(), &real)?;
         let folds = self.folds_for(&real)?;
         let mut notices = self.split_notices(table.rows() - real.rows(), &real, folds);
         // With a group or a row to each fold there is only one way to split, and counting it once
         // for each repeat would make the test too sure.
         let repeats_are_alike = self.repeats > 1 && most_folds(&real) == folds;
         if repeats_are_alike {
-            notices
-                .push("Every repeat has the same folds, so the test uses only the first.".into());
+            notices.push(Notice::new(
+                "repeats-alike",
+                "Every repeat has the same folds, so the test uses only the first.",
+            ));
         }
         notices.extend(guards::warnings(&real, goal.positive));
 
@@ -132,7 +134,7 @@ impl Experiment {
             goal,
             folds,
             seed: self.seed,
-            progress,
+            task: &real.progress().task("fits", self.steps(&real)),
         };
         let honest = validation.run(&real, 0..self.repeats);
         let distinct_folds = if repeats_are_alike { &honest[..folds] } else { &honest[..] };
@@ -143,6 +145,8 @@ impl Experiment {
                     .then(|| self.run_leaky(&validation, method, &real))
             })
             .collect();
+
+        table.progress().check()?;
 
         let (mut outcomes, mut verdicts) = (Vec::new(), Vec::new());
         for (learner, model) in self.learners.iter().map(NamedLearner::name).enumerate() {
@@ -159,7 +163,7 @@ impl Experiment {
                 .map(|(at, method)| outcome(method.name(), Protocol::InFold, Ok(&honest), at));
             let mut own: Vec<Outcome> = own.collect();
             test_against_first(&mut own, distinct_folds);
-            verdicts.push(Verdict::new(&own, self.metric));
+            verdicts.push(Verdict::new(&own, goal.metric()));
             for (honest, leaky) in own.into_iter().zip(&leaky) {
                 let leaky = leaky.as_ref().map(|folds| folds.as_deref().map_err(Error::clone));
                 let leaky =
@@ -173,7 +177,7 @@ impl Experiment {
             classes: real.schema().classes.clone(),
             class_sizes: real.class_sizes(),
             positive: real.schema().classes[usize::from(goal.positive)].clone(),
-            metric: self.metric,
+            metric: goal.metric(),
             folds,
             repeats: self.repeats,
             seed: self.seed.0,
@@ -217,16 +221,18 @@ impl Experiment {
     fn split_notices(&self, dropped: usize, table: &Table, folds: usize) -> Vec<Notice> {
         let mut notices = Vec::new();
         if dropped > 0 {
-            notices.push(format!(
+            notices.push(Notice::new("synthetic-rows-dropped", format!(
                 "Dropped the {dropped} rows that _origin marks as synthetic: each was built from rows \
-                 that may land in a test fold."
-            ));
+                 that may land in a test fold.")));
         }
         if folds < self.folds {
             let units = if table.groups().is_some() { "groups" } else { "rows" };
-            notices.push(format!(
-                "There are only {folds} {units}, so the folds fall from {} to {folds}.",
-                self.folds
+            notices.push(Notice::new(
+                "fewer-folds",
+                format!(
+                    "There are only {folds} {units}, so the folds fall from {} to {folds}.",
+                    self.folds
+                ),
             ));
         }
         let classes = table.schema().classes.iter().zip(table.class_sizes());
@@ -234,10 +240,13 @@ impl Experiment {
         let small: Vec<_> =
             small.map(|(name, size)| format!("{} has {size}", quoted(name))).collect();
         if !small.is_empty() {
-            notices.push(format!(
-                "With {folds} folds, some have no test row of a class that has fewer rows: {}. \
+            notices.push(Notice::new(
+                "small-classes",
+                format!(
+                    "With {folds} folds, some have no test row of a class that has fewer rows: {}. \
                  Figures for such a class are rough.",
-                small.join(", ")
+                    small.join(", ")
+                ),
             ));
         }
         notices

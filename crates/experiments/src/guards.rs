@@ -2,11 +2,11 @@
 
 use neighbours::Search;
 use nominal_core::text::quoted;
-use nominal_core::{Code, Column, Notice, Table, distinct_rows};
+use nominal_core::{Code, Column, Notice, Remedy, Table, distinct_rows};
 use oversample::Precision;
 use rayon::prelude::*;
 
-use crate::{Goal, Metric, Tally};
+use metrics::{Goal, Metric, Tally};
 
 /// Below this many rows, a pattern in a class or a table is as likely to be chance.
 const FEWEST_ROWS: usize = 20;
@@ -17,19 +17,21 @@ pub(crate) fn warnings(table: &Table, positive: Code) -> Vec<Notice> {
         classes.into_iter().filter(|(_, rows)| rows.len() >= FEWEST_ROWS).collect();
     let sign = copies(table, &classes).or_else(|| interpolations(table, &classes));
     let oversampled = sign.map(|sign| {
-        format!(
+        Notice::new("already-oversampled", format!(
             "The table looks as if it was already oversampled: {sign}. If so, test rows have relatives in \
              training and every figure is inflated; compare the original table instead."
-        )
+        ))
     });
     let columns = table.schema().features.par_iter().zip(table.columns());
-    let giveaways = columns.filter(|(_, column)| gives_away(column, table.labels(), positive)).map(|(feature, _)| {
-        format!(
-            "Column {} alone all but gives the class away. If it is only known once the class is, leave \
-             it out with --ignore.",
-            quoted(&feature.name)
-        )
-    });
+    let giveaways = columns.filter(|(_, column)| gives_away(column, table.labels(), positive)).map(
+        |(feature, _)| {
+            let text =
+                format!("Column {} alone all but gives the class away.", quoted(&feature.name));
+            let remedy =
+                Remedy::new("If it is only known once the class is", "ignore").to([&feature.name]);
+            Notice::new("column-gives-class-away", text).remedy(remedy)
+        },
+    );
     oversampled.into_iter().chain(giveaways.collect::<Vec<_>>()).collect()
 }
 
@@ -159,6 +161,6 @@ fn gives_away(column: &Column, labels: &[Code], positive: Code) -> bool {
             tally.add(is_positive.into(), (2 * yes > voters).into());
         }
     }
-    let figure = tally.figure(Goal { metric: Metric::BalancedAccuracy, positive: 1 });
+    let figure = tally.figure(Metric::BalancedAccuracy, Goal::of(Metric::BalancedAccuracy, 1));
     labels.len() >= FEWEST_ROWS && figure.is_some_and(|figure| figure >= 0.97)
 }

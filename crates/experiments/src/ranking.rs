@@ -1,7 +1,7 @@
 use serde::Serialize;
 
-use crate::significance::{self, LEVEL};
 use crate::{Comparison, Metric, Protocol};
+use metrics::significance::{self, LEVEL};
 
 /// How the methods rank over several tables, with one model.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
-use crate::significance::Difference;
 use crate::{Metric, Outcome};
+use metrics::significance::Difference;
 
 /// Which method to use with one model on one table.
 #[derive(Clone, Debug, PartialEq, Serialize)]

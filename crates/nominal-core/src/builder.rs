@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::{Code, Column, Feature, Kind, MISSING, Result, Schema, Table};
+use crate::{Code, Column, Feature, Features, Kind, MISSING, Result, Schema, Table};
 
 /// Builds a [`Table`] from names and values, one column at a time. Categories and classes are
 /// ordered by their bytes.
@@ -8,6 +8,13 @@ use crate::{Code, Column, Feature, Kind, MISSING, Result, Schema, Table};
 pub struct TableBuilder {
     features: Vec<Feature>,
     columns: Vec<Column>,
+}
+
+impl Table {
+    /// Starts a table from names and values held in memory.
+    pub fn builder() -> TableBuilder {
+        TableBuilder::default()
+    }
 }
 
 impl TableBuilder {
@@ -28,6 +35,11 @@ impl TableBuilder {
         self.features.push(Feature { name: name.into(), kind: Kind::Numeric });
         self.columns.push(Column::Numeric(cells.into_iter().collect()));
         self
+    }
+
+    /// Ends without a class column, for rows that are to be scored.
+    pub fn features(self) -> Result<Features> {
+        Features::new(self.features, self.columns)
     }
 
     /// Adds the class column, and checks the whole table.

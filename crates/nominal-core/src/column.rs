@@ -36,6 +36,14 @@ impl Column {
         }
     }
 
+    /// The cells of a run of rows.
+    pub fn slice(&self, rows: std::ops::Range<usize>) -> Column {
+        match self {
+            Column::Nominal(codes) => Column::Nominal(codes[rows].to_vec()),
+            Column::Numeric(values) => Column::Numeric(values[rows].to_vec()),
+        }
+    }
+
     /// A number that two cells of this column share exactly when they are equal or both missing.
     #[inline]
     pub fn key(&self, row: usize) -> u64 {
@@ -57,7 +65,8 @@ impl PartialEq for Column {
     }
 }
 
-pub(crate) fn gather<T: Copy>(cells: &[T], rows: &[u32]) -> Vec<T> {
+/// The cells of `rows`, in that order.
+pub fn gather<T: Copy>(cells: &[T], rows: &[u32]) -> Vec<T> {
     rows.iter().map(|&row| cells[row as usize]).collect()
 }
 

@@ -1,7 +1,7 @@
 use std::fmt::Display;
 
-/// Something the user should hear about a job that still succeeded: one sentence or two.
-pub type Notice = String;
+use crate::Remedy;
+use crate::text::nearest;
 
 /// The result of building a table, a sampler or a model.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -13,13 +13,26 @@ pub enum Error {
     /// A parameter is out of range.
     #[error("{name} must be {expected}, not {value}")]
     Parameter {
-        /// The parameter, as the command line spells it.
+        /// The parameter's name.
         name: &'static str,
         /// The value that was given.
         value: String,
         /// The values that are allowed.
         expected: String,
     },
+    /// A name is not one of those allowed.
+    #[error("there is no {what} {found:?}; {}", advice(found, choices))]
+    Unknown {
+        /// What kind of name it should have been.
+        what: String,
+        /// What was typed.
+        found: String,
+        /// The names that are allowed.
+        choices: Vec<&'static str>,
+    },
+    /// Parameters are each understood, but do not fit together.
+    #[error("{0}")]
+    Conflict(String),
     /// The parts of a table do not fit together, or do not fit a model.
     #[error("{0}")]
     Shape(String),
@@ -37,9 +50,66 @@ pub enum Error {
     /// A saved model fails its checks.
     #[error("{0}")]
     DamagedModel(String),
+    /// The job was stopped through its [`Progress`](crate::Progress).
+    #[error("the job was cancelled")]
+    Cancelled,
+    /// An error that a setting would settle. It prints as its cause, and a front end adds
+    /// [`Error::remedies`] in its own words.
+    #[error("{cause}")]
+    Remediable {
+        /// What went wrong.
+        cause: Box<Error>,
+        /// What would settle it.
+        remedies: Vec<Remedy>,
+    },
+}
+
+fn advice(found: &str, choices: &[&str]) -> String {
+    match nearest(found, choices.iter().copied()) {
+        Some(nearest) => format!("did you mean {nearest:?}?"),
+        None if choices.is_empty() => "it takes none".into(),
+        None => format!("the choices are {}", choices.join(", ")),
+    }
 }
 
 impl Error {
+    /// The same error, with one more way to settle it.
+    #[must_use]
+    pub fn remedy(self, remedy: Remedy) -> Error {
+        let remedies = self.remedies().iter().cloned().chain([remedy]).collect();
+        Error::Remediable { cause: Box::new(self.cause().clone()), remedies }
+    }
+
+    /// The settings that would settle it.
+    pub fn remedies(&self) -> &[Remedy] {
+        if let Error::Remediable { remedies, .. } = self { remedies } else { &[] }
+    }
+
+    /// The error without its remedies.
+    pub fn cause(&self) -> &Error {
+        if let Error::Remediable { cause, .. } = self { cause } else { self }
+    }
+
+    /// Whether the parameters are at fault, rather than the data.
+    pub fn is_usage(&self) -> bool {
+        matches!(self.cause(), Error::Parameter { .. } | Error::Unknown { .. } | Error::Conflict(_))
+    }
+
+    /// Returns the value that goes with the name `found`, which is a name of `what`.
+    pub fn choose<T>(
+        what: &str,
+        found: &str,
+        choices: impl IntoIterator<Item = (&'static str, T), IntoIter: Clone>,
+    ) -> Result<T> {
+        let choices = choices.into_iter();
+        let chosen = choices.clone().find(|(name, _)| *name == found).map(|(_, value)| value);
+        chosen.ok_or_else(|| Error::Unknown {
+            what: what.into(),
+            found: found.into(),
+            choices: choices.map(|(name, _)| name).collect(),
+        })
+    }
+
     /// Returns `value` if it is `allowed`, and otherwise the error that says what was `expected`.
     pub fn check<T: Display>(
         name: &'static str,

@@ -1,5 +1,5 @@
-//! Columnar tables, their files, the value difference metric, and the traits that the other
-//! evenhand crates implement.
+//! Columnar tables, the value difference metric, and the traits that the other evenhand crates
+//! implement. It touches no file: `table-io` reads and writes them.
 //!
 //! ```
 //! use nominal_core::Table;
@@ -20,11 +20,16 @@ pub mod distance;
 mod distinct;
 pub mod encoding;
 mod error;
-pub mod io;
+mod features;
+mod learner;
 pub mod limits;
 mod model;
+mod notice;
+mod preparation;
+mod progress;
 mod sampler;
 mod schema;
+mod scores;
 mod seed;
 pub mod split;
 mod table;
@@ -33,12 +38,18 @@ mod vdm;
 mod working;
 
 pub use builder::TableBuilder;
-pub use column::{Code, Column, MISSING, Spread, slot};
+pub use column::{Code, Column, MISSING, Spread, gather, slot};
 pub use distinct::distinct_rows;
-pub use error::{Error, Notice, Result};
-pub use model::{Fitted, Learner, Model, Scores};
+pub use error::{Error, Result};
+pub use features::Features;
+pub use learner::{Fitted, Learner, fit_on_inner_folds};
+pub use model::Model;
+pub use notice::{Notice, Remedy};
+pub use preparation::{AsIs, Preparation, Prepared};
+pub use progress::{Position, Progress, Task};
 pub use sampler::{Origin, Resampled, Sampler};
 pub use schema::{Feature, Kind, Schema};
+pub use scores::Scores;
 pub use seed::{Random, Seed};
 pub use table::Table;
 pub use working::Working;

@@ -3,14 +3,18 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use crate::cache::Cache;
 use crate::column::gather;
+use crate::features::{check_column, recode};
 use crate::text::quoted;
-use crate::{Code, Column, Error, Feature, Kind, MISSING, Result, Schema, TableBuilder, limits};
+use crate::{Code, Column, Error, Progress, Result, Schema, limits};
 
 /// Labelled rows, stored column by column. A table never changes once built.
+///
+/// A table also carries what all work on it must obey: the groups and times that say how it may be
+/// split, and the [`Progress`] that can cancel the work. Every table cut or grown from it inherits
+/// them, so no learner that wraps another can forget to pass them down.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     schema: Arc<Schema>,
@@ -18,16 +22,13 @@ pub struct Table {
     labels: Vec<Code>,
     weights: Option<Vec<f64>>,
     groups: Option<Vec<u32>>,
+    times: Option<Vec<f64>>,
     synthetic: Option<Vec<bool>>,
+    progress: Progress,
     cache: Cache,
 }
 
 impl Table {
-    /// Starts a table from names and values held in memory.
-    pub fn builder() -> TableBuilder {
-        TableBuilder::default()
-    }
-
     /// Builds a table from codes, checking them against `schema`.
     pub fn new(schema: Arc<Schema>, columns: Vec<Column>, labels: Vec<Code>) -> Result<Table> {
         schema.check()?;
@@ -41,13 +42,21 @@ impl Table {
         for (column, feature) in columns.iter().zip(&schema.features) {
             check_column(column, feature, labels.len())?;
         }
-        let cache = Cache::default();
-        let table =
-            Table { schema, columns, labels, weights: None, groups: None, synthetic: None, cache };
+        let table = Table {
+            schema,
+            columns,
+            labels,
+            weights: None,
+            groups: None,
+            times: None,
+            synthetic: None,
+            progress: Progress::default(),
+            cache: Cache::default(),
+        };
         table.check_has_rows().map(|()| table)
     }
 
-    /// Gives each row a positive weight. A row of weight 3 counts as three copies in a model.
+    /// Gives each row a positive weight. Each model's docs say how it uses them.
     pub fn with_weights(mut self, weights: Vec<f64>) -> Result<Table> {
         self.check_length(weights.len(), "weights")?;
         if let Some(&weight) = weights.iter().find(|w| !(w.is_finite() && **w > 0.0)) {
@@ -63,6 +72,37 @@ impl Table {
         self.check_length(groups.len(), "groups")?;
         self.groups = Some(groups);
         Ok(self)
+    }
+
+    /// Gives each row a time, in any unit. Every split then trains on earlier rows and tests on
+    /// later ones, and rows of one time stay together.
+    pub fn with_times(mut self, times: Vec<f64>) -> Result<Table> {
+        self.check_length(times.len(), "times")?;
+        if let Some(&time) = times.iter().find(|time| !time.is_finite()) {
+            Error::check("a row's time", time, false, "a finite number")?;
+        }
+        self.times = Some(times);
+        Ok(self)
+    }
+
+    /// Lets `progress` watch and cancel all work on this table.
+    #[must_use]
+    pub fn with_progress(self, progress: &Progress) -> Table {
+        Table { progress: progress.clone(), ..self }
+    }
+
+    /// Reweights the rows so that the classes weigh in proportion to `shares`, with the same total.
+    pub fn weighted_to(self, shares: &[f64]) -> Result<Table> {
+        let now = self.class_weights();
+        let total: f64 = now.iter().sum();
+        let sum: f64 =
+            shares.iter().zip(&now).filter(|&(_, &now)| now > 0.0).map(|(share, _)| share).sum();
+        let weights = self.labels.iter().enumerate().map(|(row, &label)| {
+            let class = usize::from(label);
+            self.weight(row) * (total * shares[class] / (sum * now[class]))
+        });
+        let weights = weights.collect();
+        self.with_weights(weights)
     }
 
     /// Marks the rows that a sampler made. They are never tested on, nor counted in rules.
@@ -128,9 +168,24 @@ impl Table {
         self.groups.as_deref()
     }
 
+    /// Each row's time, if rows are ordered in time.
+    pub fn times(&self) -> Option<&[f64]> {
+        self.times.as_deref()
+    }
+
+    /// The handle that long work on this table reports to, and that cancels it.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
     /// Whether a sampler made this row.
     pub fn is_synthetic(&self, row: usize) -> bool {
         self.synthetic.as_ref().is_some_and(|synthetic| synthetic[row])
+    }
+
+    /// The number of rows that no sampler made.
+    pub fn real_rows(&self) -> usize {
+        self.rows() - self.synthetic.iter().flatten().filter(|&&is_synthetic| is_synthetic).count()
     }
 
     /// The table without its synthetic rows.
@@ -146,6 +201,15 @@ impl Table {
         let mut sizes = vec![0; self.classes()];
         self.labels.iter().for_each(|&label| sizes[usize::from(label)] += 1);
         sizes
+    }
+
+    /// The weight of the rows in each class.
+    pub fn class_weights(&self) -> Vec<f64> {
+        let mut totals = vec![0.0; self.classes()];
+        for (row, &label) in self.labels.iter().enumerate() {
+            totals[usize::from(label)] += self.weight(row);
+        }
+        totals
     }
 
     /// The smallest class that has rows, and the earliest of those on a tie.
@@ -166,14 +230,14 @@ impl Table {
         (0..self.rows() as u32).filter(|&row| test(row as usize)).collect()
     }
 
-    /// A table of `rows`, in that order, with their weights, groups and marks.
+    /// A table of `rows`, in that order, with their weights, groups, times and marks.
     pub fn select(&self, rows: &[u32]) -> Table {
         let columns = self.columns.par_iter().with_min_len(columns_per_job(rows.len()));
         self.with_columns(columns.map(|column| column.select(rows)).collect(), rows)
     }
 
     /// These rows, then one synthetic row for each of `sources`, with its cells from `made`.
-    /// A new row takes its source's class, weight and group.
+    /// A new row takes its source's class, weight, group and time.
     pub(crate) fn extended(&self, made: Vec<Column>, sources: &[u32]) -> Result<Table> {
         if made.len() != self.columns.len() {
             return Err(Error::Shape("the new rows differ in width from the table".into()));
@@ -201,6 +265,8 @@ impl Table {
             labels: gather(&self.labels, rows),
             weights: self.weights.as_ref().map(|weights| gather(weights, rows)),
             groups: self.groups.as_ref().map(|groups| gather(groups, rows)),
+            times: self.times.as_ref().map(|times| gather(times, rows)),
+            progress: self.progress.clone(),
             synthetic: synthetic.filter(|marks| marks.contains(&true)),
             cache: Cache::default(),
         }
@@ -209,25 +275,27 @@ impl Table {
     /// The columns that `schema` names, in its order and its codes. A category that it lacks
     /// becomes a missing cell.
     pub fn columns_as(&self, schema: &Schema) -> Result<Cow<'_, [Column]>> {
-        if std::ptr::eq(&*self.schema, schema) || self.schema.features == schema.features {
+        if std::ptr::eq(&*self.schema, schema) {
             return Ok(Cow::Borrowed(&self.columns));
         }
-        let ours = self.schema.features.iter().zip(&self.columns);
-        let ours: FxHashMap<_, _> = ours.map(|pair| (&pair.0.name, pair)).collect();
-        let recode = |wanted: &Feature| match (ours.get(&wanted.name), &wanted.kind) {
-            (Some((_, column @ Column::Numeric(_))), Kind::Numeric) => Ok((*column).clone()),
-            (Some((feature, Column::Nominal(codes))), Kind::Nominal(categories)) => {
-                let theirs: FxHashMap<_, Code> = categories.iter().zip(0..=Code::MAX).collect();
-                let new: Vec<_> = feature.categories().iter().map(|c| theirs.get(c)).collect();
-                let recoded = |&code: &Code| new.get(usize::from(code)).copied().flatten();
-                Ok(Column::Nominal(codes.iter().map(|c| *recoded(c).unwrap_or(&MISSING)).collect()))
-            }
-            (Some(_), _) => {
-                Err(Error::Shape(format!("column {} has another type", quoted(&wanted.name))))
-            }
-            (None, _) => Err(Error::Shape(format!("column {} is absent", quoted(&wanted.name)))),
-        };
-        schema.features.iter().map(recode).collect()
+        recode(&self.schema.features, &self.columns, schema)
+    }
+
+    /// Each row's class in the codes of `schema`, so that it can be compared with the predictions
+    /// of a model from another table. A class that `schema` lacks is an error.
+    pub fn labels_as(&self, schema: &Schema) -> Result<Cow<'_, [Code]>> {
+        if self.schema.classes == schema.classes {
+            return Ok(Cow::Borrowed(&self.labels));
+        }
+        let ours = &self.schema.classes;
+        let theirs = |name| schema.classes.iter().position(|class| class == name);
+        let codes: Vec<Option<usize>> = ours.iter().map(theirs).collect();
+        let recoded = self.labels.iter().map(|&label| usize::from(label)).map(|label| {
+            codes[label].map(|code| code as Code).ok_or_else(|| {
+                Error::Shape(format!("the model was not trained on class {}", quoted(&ours[label])))
+            })
+        });
+        recoded.collect()
     }
 
     /// The value kept under `key`, computed on first use. Methods that run on one table share
@@ -245,26 +313,4 @@ impl Table {
 /// Copying a short column costs less than handing it to another thread.
 fn columns_per_job(rows: usize) -> usize {
     (100_000 / rows.max(1)).max(1)
-}
-
-fn check_column(column: &Column, feature: &Feature, rows: usize) -> Result<()> {
-    let fault = match (column, &feature.kind) {
-        _ if column.rows() != rows => format!("has {} cells for {rows} rows", column.rows()),
-        (Column::Nominal(codes), Kind::Nominal(categories)) => {
-            // MISSING wraps round to zero, so one maximum checks every code.
-            let top = codes.iter().map(|code| code.wrapping_add(1)).max().unwrap_or(0);
-            if usize::from(top) <= categories.len() {
-                return Ok(());
-            }
-            "has a code that names no category".into()
-        }
-        (Column::Numeric(values), Kind::Numeric) => {
-            if !values.iter().fold(false, |seen, value| seen | value.is_infinite()) {
-                return Ok(());
-            }
-            "has an infinite value".into()
-        }
-        _ => "is not of the schema's type".into(),
-    };
-    Err(Error::Shape(format!("column {} {fault}", quoted(&feature.name))))
 }

@@ -39,3 +39,13 @@ pub fn listed<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The choice that `typed` is most like, if it is like enough to be a slip for it.
+pub fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let likeness =
+        |choice: &str| strsim::normalized_damerau_levenshtein(&typed, &choice.to_lowercase());
+    let rated = choices.into_iter().map(|choice| (choice, likeness(choice)));
+    let best = rated.reduce(|best, next| if next.1 > best.1 { next } else { best });
+    best.filter(|&(_, likeness)| likeness >= 0.5).map(|(choice, _)| choice)
+}

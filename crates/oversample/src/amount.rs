@@ -25,15 +25,18 @@ impl Amount {
 
         let smallest = sizes[usize::from(table.rarest_class())] as f64;
         if !is_rare(smallest) {
-            notices.push(format!(
+            notices.push(Notice::new("already-balanced", format!(
                 "No rows were added: the smallest class has {:.3} times the rows of the largest, \
                  which is not below threshold={}.",
                 smallest / largest,
                 self.threshold
-            ));
+            )));
         } else if total == table.rows() {
             let key = if self.percent.is_some() { "percent" } else { "beta" };
-            notices.push(format!("No rows were added: {key} is so small that it rounds to none."));
+            notices.push(Notice::new(
+                "amount-rounds-to-none",
+                format!("No rows were added: {key} is so small that it rounds to none."),
+            ));
         }
         Ok(amounts)
     }

@@ -47,10 +47,13 @@ impl Plan<'_> {
         for (class, size) in self.growing_classes().filter(|&(_, size)| size <= k) {
             notices.push(match size {
                 1 => copied_notice(class),
-                _ => format!(
-                    "Class {} has only {size} rows, so k falls from {k} to {}.",
-                    quoted(class),
-                    size - 1
+                _ => Notice::new(
+                    "small-class",
+                    format!(
+                        "Class {} has only {size} rows, so k falls from {k} to {}.",
+                        quoted(class),
+                        size - 1
+                    ),
                 ),
             });
         }
@@ -77,7 +80,9 @@ impl Plan<'_> {
 }
 
 pub(crate) fn copied_notice(class: &str) -> Notice {
-    format!("Class {} has only one row, so its new rows are copies of it.", quoted(class))
+    let text =
+        format!("Class {} has only one row, so its new rows are copies of it.", quoted(class));
+    Notice::new("class-of-one-row", text)
 }
 
 /// Makes a copy of the row.

@@ -136,9 +136,12 @@ impl Oversampler {
         let neighbours = search.map(|(key, search)| {
             let (k, others) = (search.parameters().0, table.rows().saturating_sub(1));
             if k > others && !rows.is_empty() {
-                notices.push(format!(
-                    "The table has only {} rows, so {key} falls from {k} to {others}.",
-                    others + 1
+                notices.push(Notice::new(
+                    "small-table",
+                    format!(
+                        "The table has only {} rows, so {key} falls from {k} to {others}.",
+                        others + 1
+                    ),
                 ));
             }
             search.in_table(table, &rows)
@@ -163,9 +166,12 @@ impl Oversampler {
                         _ => "is on the borderline",
                     },
                 );
-                notices.push(format!(
-                    "No row of class {} {why}, so its rows seed even shares.",
-                    quoted(name)
+                notices.push(Notice::new(
+                    "even-shares",
+                    format!(
+                        "No row of class {} {why}, so its rows seed even shares.",
+                        quoted(name)
+                    ),
                 ));
                 Shares::Even.allocate(own, amounts[class], random)
             });

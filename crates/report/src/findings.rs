@@ -1,7 +1,7 @@
 //! The sentences and tables that the terminal and the page share.
 
-use experiments::significance::Difference;
 use experiments::{Comparison, Metric, Outcome, Protocol, Ranking, Verdict};
+use metrics::significance::Difference;
 use nominal_core::Working;
 use nominal_core::text::quoted;
 

@@ -15,5 +15,6 @@ mod study;
 pub mod terminal;
 mod text;
 pub mod tree;
+pub mod wording;
 
 pub use study::{Failure, Study};

@@ -1,6 +1,7 @@
 //! The page that `compare --report` writes.
 
 use experiments::{Comparison, Experiment, Metric, Ranking};
+use nominal_core::Notice;
 use nominal_core::Table;
 use report::html::page;
 use report::{Failure, Study};
@@ -29,7 +30,7 @@ fn experiment(methods: &[&str]) -> Experiment {
 }
 
 fn run(experiment: &Experiment, table: &Table) -> Comparison {
-    experiment.run("data.csv", table, &|| {}).unwrap()
+    experiment.run("data.csv", table).unwrap()
 }
 
 fn study(comparisons: Vec<Comparison>) -> Study {
@@ -66,8 +67,8 @@ fn percentages(html: &str, start: &str) -> Vec<f64> {
 fn the_page_tells_the_results_in_order() {
     let mut comparison = run(&experiment(&["smote"]).before_split(true), &two_classes());
     comparison.verdicts[0].command = Some("evenhand train data.csv".into());
-    comparison.notices.push("A warning.".into());
-    comparison.outcomes[1].notices.push("A notice.".into());
+    comparison.notices.push(Notice::new("test", "A warning."));
+    comparison.outcomes[1].notices.push(Notice::new("test", "A notice."));
     let seen = text(&page(&study(vec![comparison.clone()])));
 
     let [_, honest, leaky] = &comparison.outcomes[..] else { panic!("three outcomes") };
@@ -99,12 +100,13 @@ fn the_page_tells_the_results_in_order() {
 fn names_stay_text_and_nothing_is_fetched() {
     const NAME: &str = "\"><script>";
     let table = table(NAME, &[("</style><img src=x>", 40), (NAME, 12)]);
-    let mut comparison = experiment(&["smote", "enn"]).run(NAME, &table, &|| {}).unwrap();
-    comparison.notices.push(format!("Column {NAME} gives the class away."));
+    let mut comparison = experiment(&["smote", "enn"]).run(NAME, &table).unwrap();
+    comparison.notices.push(Notice::new("test", format!("Column {NAME} gives the class away.")));
     comparison.verdicts[0].text = NAME.into();
     comparison.verdicts[0].command = Some(NAME.into());
     comparison.outcomes[1].method = NAME.into();
-    comparison.outcomes[1].notices = (0..9).map(|at| format!("{at} {NAME}")).collect();
+    comparison.outcomes[1].notices =
+        (0..9).map(|at| Notice::new("test", format!("{at} {NAME}"))).collect();
     comparison.outcomes[2].error = Some(NAME.into());
     let failures = vec![Failure { data: NAME.into(), error: NAME.into() }];
     let several = Study { failures, command: NAME.into(), ..study(vec![comparison.clone(); 2]) };

@@ -2,20 +2,21 @@
 
 use std::io;
 
-use nominal_core::{Learner, Seed, Table, io::read_table};
+use nominal_core::{Learner, Seed, Table};
 use report::tree::{write_dot, write_svg};
+use table_io::read_table;
 use trees::{Tree, TreeLearner};
 use unicode_width::UnicodeWidthStr;
 
-type Writer = fn(&Tree, Option<&[f64]>, &mut dyn io::Write) -> io::Result<()>;
+type Writer = fn(&Tree, Option<trees::Decide>, &mut dyn io::Write) -> io::Result<()>;
 
 fn dataset(name: &str) -> Table {
     read_table(format!("{}/../../datasets/{name}.csv", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-fn picture(write: Writer, table: &Table, factors: Option<&[f64]>) -> String {
+fn picture(write: Writer, table: &Table, decide: Option<trees::Decide>) -> String {
     let (tree, mut out) = (TreeLearner::c45().fit(table, Seed(1)).unwrap().model, Vec::new());
-    write(&tree, factors, &mut out).unwrap();
+    write(&tree, decide, &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }
 
@@ -36,7 +37,8 @@ fn labels(svg: &str) -> Vec<[f64; 4]> {
 
 #[test]
 fn dot_has_an_edge_for_each_branch() {
-    let dot = picture(write_dot, &dataset("labor"), Some(&[1.0, 2.0]));
+    let dot =
+        picture(write_dot, &dataset("labor"), Some(&|scores| (2.0 * scores[1] > scores[0]).into()));
     let lines: Vec<_> =
         dot.lines().skip(4).map(|line| line.split([',', ']']).next().unwrap().trim()).collect();
     let expected = [

@@ -106,7 +106,10 @@ impl SvmLearner {
     fn notices(&self, solutions: &[Solution]) -> Vec<Notice> {
         let mut notices = Vec::new();
         if self.solver == Solver::Linfa && self.max_iterations.is_some() {
-            notices.push("solver=linfa keeps its own iteration cap, not max-iterations.".into());
+            notices.push(Notice::new(
+                "linfa-iteration-cap",
+                "solver=linfa keeps its own iteration cap, not max-iterations.",
+            ));
         }
         let stopped = solutions.iter().filter(|solution| !solution.converged).count();
         if stopped > 0 {
@@ -115,9 +118,12 @@ impl SvmLearner {
                 all => format!(" on {stopped} of {all} pairs of classes"),
             };
             let remedy = if self.solver == Solver::Smo { " or raise max-iterations" } else { "" };
-            notices.push(format!(
-                "The SVM solver reached its iteration cap{place}, so the model may be short of \
+            notices.push(Notice::new(
+                "iteration-cap",
+                format!(
+                    "The SVM solver reached its iteration cap{place}, so the model may be short of \
                  the best fit. Lower c{remedy}."
+                ),
             ));
         }
         notices

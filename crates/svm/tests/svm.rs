@@ -1,10 +1,11 @@
 //! The classifier against libsvm's answers, cases worked out on paper, and damaged models.
 
-use nominal_core::{Code, Error, Learner, Model, Result, Seed, Table, io::read_table};
+use nominal_core::{Code, Error, Learner, Model, Result, Seed, Table};
 use rand::RngExt;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use svm::{Kernel, Solver, Svm, SvmLearner};
+use table_io::read_table;
 
 const KERNELS: [Kernel; 2] = [Kernel::Rbf, Kernel::Linear];
 const SOLVERS: [Solver; 2] = [Solver::Smo, Solver::Linfa];
@@ -15,7 +16,7 @@ fn dataset(name: &str) -> Table {
 
 fn fit(learner: &SvmLearner, table: &Table) -> Svm {
     let fitted = learner.fit(table, Seed(1)).unwrap();
-    assert_eq!(fitted.notices, [""; 0]);
+    assert_eq!(fitted.notices, []);
     fitted.model
 }
 
@@ -245,7 +246,7 @@ fn weights_of_any_size_can_share_a_table() -> Result<()> {
 #[test]
 fn the_iteration_cap_gives_a_notice() -> Result<()> {
     let notices = SvmLearner::default().max_iterations(1)?.fit(&dataset("glass"), Seed(1))?.notices;
-    assert!(notices[0].contains("iteration cap on 15 of 15 pairs"), "{notices:?}");
+    assert!(notices[0].text.contains("iteration cap on 15 of 15 pairs"), "{notices:?}");
     Ok(())
 }
 

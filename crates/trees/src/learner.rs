@@ -1,7 +1,11 @@
 //! The parameters of ID3 and C4.5, and the steps of a fit.
 
-use nominal_core::text::quoted;
-use nominal_core::{Error, Fitted, Learner, Result, Seed, Table, Working, split};
+use std::borrow::Cow;
+
+use nominal_core::text::listed;
+use nominal_core::{
+    AsIs, Error, Fitted, Learner, Notice, Preparation, Remedy, Result, Seed, Table, Working, split,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
@@ -70,19 +74,40 @@ impl TreeLearner {
         TreeLearner { raising, ..self }
     }
 
-    /// The share of the real rows that reduced-error pruning holds out, if that is the pruning.
-    pub fn holdout_share(&self) -> Option<f64> {
-        match self.pruning {
-            Pruning::ReducedError { holdout, .. } => Some(holdout),
-            _ => None,
+    fn fit_explained(
+        &self,
+        table: &Table,
+        preparation: &dyn Preparation,
+        seed: Seed,
+        working: Option<&mut Vec<Working>>,
+    ) -> Result<Fitted<Tree>> {
+        let mut notices = Vec::new();
+        let (growing, mut held_out) = match self.pruning {
+            // The pruning rows are set aside first, so that no sampler sees them.
+            Pruning::ReducedError { holdout, .. } => {
+                let real = split::real_rows(table, &mut notices);
+                let parts = split::holdout(&real, holdout, seed);
+                (Cow::Owned(real.select(&parts.train)), Some(real.select(&parts.test)))
+            }
+            _ => (Cow::Borrowed(table), None),
+        };
+        let prepared = preparation.apply(&growing, seed)?;
+        if !preparation.changes_nothing() {
+            let shares = prepared.table.class_weights();
+            held_out = held_out.map(|rows| rows.weighted_to(&shares)).transpose()?;
         }
+        let mut fitted = self.fit_parts(&prepared.table, held_out.as_ref(), working)?;
+        // The tree has counted the real rows that it saw, so only those that were removed are absent.
+        if prepared.table.real_rows() < growing.real_rows() {
+            fitted = fitted.map(|tree| tree.with_real_counts(&table.real()));
+        }
+        Ok(fitted.after(prepared.notices).after(notices))
     }
 
     /// Grows a tree on `growing`. Reduced-error pruning judges it on `held_out`, by the rows'
     /// weights; the other prunings do not look there. The rules count the real rows of both.
     ///
-    /// This lets a caller hold rows out before it resamples the rest. `working` receives the
-    /// figures behind each split and each pruning decision.
+    /// `working` receives the figures behind each split and each pruning decision.
     pub fn fit_parts(
         &self,
         growing: &Table,
@@ -108,15 +133,16 @@ impl TreeLearner {
                 let grown = Tree::new(&root, self.algorithm, growing);
                 prune_on_held_out(&mut root, &grown, held_out, strict, working);
             }
-            (Pruning::ReducedError { .. }, None) => notices.push(
-                "No rows could be held out, so the tree had no reduced-error pruning.".into(),
-            ),
+            (Pruning::ReducedError { .. }, None) => notices.push(Notice::new(
+                "nothing-held-out",
+                "No rows could be held out, so the tree had no reduced-error pruning.",
+            )),
             (Pruning::None | Pruning::Pre { .. }, _) => {}
         }
         let tree = Tree::new(&root, self.algorithm, growing);
         let is_plain = growing.weights().is_none()
             && incomplete.is_empty()
-            && !(0..growing.rows()).any(|row| growing.is_synthetic(row));
+            && growing.real_rows() == growing.rows();
         let model = match held_out {
             None if is_plain => tree.with_weights_as_counts(),
             _ => tree.with_counts_from([growing].into_iter().chain(held_out)),
@@ -134,18 +160,13 @@ impl TreeLearner {
         if self.algorithm == Algorithm::C45 || growing.schema().is_nominal() {
             return Ok(());
         }
-        const SHOWN: usize = 20;
         let numeric = growing.schema().features.iter().filter(|feature| feature.is_numeric());
-        let mut names: Vec<_> = numeric.map(|feature| quoted(&feature.name)).collect();
-        if names.len() > SHOWN {
-            let more = format!("and {} more", names.split_off(SHOWN).len());
-            names.push(more);
-        }
+        let names = listed(numeric.map(|feature| feature.name.as_str()));
         Err(Error::Unsupported(format!(
-            "id3 takes only nominal columns, and these are numeric: {}. Read them as categories \
-             with --nominal, or use c45",
-            names.join(", ")
-        )))
+            "id3 takes only nominal columns, and these are numeric: {names}"
+        ))
+        .remedy(Remedy::new("To read them as categories", "nominal").to(["all"]))
+        .remedy(Remedy::new("To use them as numbers", "model").to(["c45"])))
     }
 }
 
@@ -154,13 +175,27 @@ impl Learner for TreeLearner {
 
     /// The seed matters only to reduced-error pruning, where it picks the held-out rows.
     fn fit(&self, table: &Table, seed: Seed) -> Result<Fitted<Tree>> {
-        let parts = self.holdout_share().map(|share| split::holdout(table, share, seed));
-        match parts.filter(|parts| !parts.test.is_empty()) {
-            Some(parts) => {
-                self.fit_parts(&table.select(&parts.train), Some(&table.select(&parts.test)), None)
-            }
-            None => self.fit_parts(table, None, None),
-        }
+        self.fit_prepared(table, &AsIs, seed)
+    }
+
+    fn fit_prepared(
+        &self,
+        table: &Table,
+        preparation: &dyn Preparation,
+        seed: Seed,
+    ) -> Result<Fitted<Tree>> {
+        self.fit_explained(table, preparation, seed, None)
+    }
+
+    fn explain(
+        &self,
+        table: &Table,
+        preparation: &dyn Preparation,
+        seed: Seed,
+    ) -> Result<Vec<Working>> {
+        let mut working = Vec::new();
+        self.fit_explained(table, preparation, seed, Some(&mut working))?;
+        Ok(working)
     }
 }
 

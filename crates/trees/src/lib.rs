@@ -30,4 +30,4 @@ mod tree;
 
 pub use learner::{Algorithm, TreeLearner};
 pub use prune::Pruning;
-pub use tree::{Branch, Condition, Leaf, Rule, Tree};
+pub use tree::{Branch, Condition, Decide, Leaf, Rule, Tree};

@@ -1,7 +1,7 @@
 use neighbours::Search;
 use nominal_core::distance::Distance;
 use nominal_core::text::quoted;
-use nominal_core::{Code, Resampled, Result, Sampler, Seed, Table, Working};
+use nominal_core::{Code, Notice, Resampled, Result, Sampler, Seed, Table, Working};
 
 use crate::rules::{Job, Rule};
 
@@ -83,17 +83,20 @@ impl Sampler for Undersampler {
         let k = self.search.parameters().0;
         if k > 1 && (1..=k).contains(&table.rows()) {
             let rows = table.rows();
-            notices.push(format!(
-                "The table has only {rows} rows, so k falls from {k} to {}.",
-                rows - 1
+            notices.push(Notice::new(
+                "small-table",
+                format!("The table has only {rows} rows, so k falls from {k} to {}.", rows - 1),
             ));
         }
         for (name, rows) in table.schema().classes.iter().zip(table.rows_by_class()) {
             if !rows.is_empty() && rows.iter().all(|&row| !keep[row as usize]) {
                 rows.iter().for_each(|&row| keep[row as usize] = true);
-                notices.push(format!(
-                    "Cleaning would remove every row of class {}, so the class is kept whole.",
-                    quoted(name)
+                notices.push(Notice::new(
+                    "class-kept-whole",
+                    format!(
+                        "Cleaning would remove every row of class {}, so the class is kept whole.",
+                        quoted(name)
+                    ),
                 ));
             }
         }

@@ -4,8 +4,9 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use experiments::{Classifier, Experiment, Goal, Method, Metric, Pipeline};
-use nominal_core::{Learner, Model, Sampler, Seed, Table, io};
+use experiments::{Classifier, Experiment, Goal, Method, Metric};
+use nominal_core::{Learner, Model, Sampler, Seed, Table};
+use pipeline::Pipeline;
 
 use super::jobs::{models, samplers};
 use super::process::RESULT;
@@ -15,9 +16,9 @@ use super::{Bench, print_header, print_row, seconds};
 pub(super) fn run(bench: &Bench, data: &Data, file: &str) -> Result<()> {
     print_header(&[&format!("`library`, {data}"), "seconds"]);
     let path = bench.folder.join(file);
-    let calls = Calls { table: io::read_table(&path)?, runs: bench.runs };
-    calls.time("read", |_| Ok(io::read_table(&path)?))?;
-    calls.time("write", |table| Ok(io::write_table(table, bench.folder.join(RESULT))?))?;
+    let calls = Calls { table: table_io::read_table(&path)?, runs: bench.runs };
+    calls.time("read", |_| Ok(table_io::read_table(&path)?))?;
+    calls.time("write", |table| Ok(table_io::write_table(table, bench.folder.join(RESULT))?))?;
     for name in samplers() {
         let method: Method = name.parse()?;
         calls.time(&format!("resample {name}"), |table| Ok(method.resample(table, Seed(1))?))?;
@@ -38,7 +39,7 @@ pub(super) fn run(bench: &Bench, data: &Data, file: &str) -> Result<()> {
     }
     let methods = Method::usual(calls.table.schema());
     let experiment = Experiment::default().methods(methods).folds(3)?.repeats(1)?;
-    calls.time("compare on 3 folds", |table| Ok(experiment.run("", table, &|| {})?))?;
+    calls.time("compare on 3 folds", |table| Ok(experiment.run("", table)?))?;
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 use anyhow::Result;
-use experiments::{Comparison, Experiment, Metric, Outcome, Ranking, significance};
+use experiments::{Comparison, Experiment, Metric, Outcome, Ranking};
+use metrics::significance;
 use nominal_core::Working;
 
 use super::{Codes, compare, dataset, mean, parsed, print_table, print_text, row};

@@ -9,9 +9,9 @@ use std::str::FromStr;
 
 use anyhow::{Result, bail};
 use experiments::{Comparison, Experiment, Metric, Outcome};
-use nominal_core::io::{read_nominal_table, read_table};
 use nominal_core::{Table, Working};
 use report::terminal;
+use table_io::{read_nominal_table, read_table};
 
 #[derive(Clone, Copy, clap::Subcommand)]
 pub(crate) enum Experiments {
@@ -56,7 +56,7 @@ fn parsed<T: FromStr>(names: &[&str]) -> Result<Vec<T>, T::Err> {
 
 /// Runs the experiment, and stops at a method that failed rather than print a table with a hole.
 fn compare(experiment: &Experiment, name: &str, table: &Table) -> Result<Comparison> {
-    let comparison = experiment.run(name, table, &|| {})?;
+    let comparison = experiment.run(name, table)?;
     if let Some(error) = comparison.outcomes.iter().find_map(|outcome| outcome.error.as_ref()) {
         bail!("{name}: {error}");
     }

@@ -1,6 +1,7 @@
 use anyhow::Result;
-use experiments::{AnyModel, Experiment, Method, Metric, NamedLearner};
+use experiments::{Experiment, Method, Metric, NamedLearner};
 use nominal_core::{Learner, Seed, Table, Working};
+use pipeline::AnyModel;
 use trees::{Tree, TreeLearner};
 
 use super::{Codes, compare, dataset, mean, parsed, print_table, print_text, row};
@@ -61,7 +62,7 @@ fn across_tables(model: &str, tables: &[(&str, Codes)]) -> Result<()> {
 }
 
 fn nodes(learner: &NamedLearner, table: &Table) -> Result<usize> {
-    match learner.fit(table, Seed::default())?.model {
+    match learner.learner().fit(table, Seed::default())?.model {
         AnyModel::Tree(tree) => Ok(tree.size()),
         _ => anyhow::bail!("{} is not a tree", learner.name()),
     }

@@ -104,7 +104,11 @@ impl Sampler for ClusterClean {
             keep[row] = false;
             removed[usize::from(table.labels()[row])] += 1;
         }
-        Ok(Resampled::keeping(table, |row| keep[row], vec![notice(table, &clusters, &removed)]))
+        Ok(Resampled::keeping(
+            table,
+            |row| keep[row],
+            vec![Notice::new("clusters-thinned", summary(table, &clusters, &removed))],
+        ))
     }
 
     fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<Working>> {
@@ -132,7 +136,7 @@ fn fraction(name: &'static str, value: f64) -> Result<f64> {
     Error::check(name, value, (0.0..=1.0).contains(&value), "between 0 and 1")
 }
 
-fn notice(table: &Table, clusters: &[Cluster], removed: &[usize]) -> Notice {
+fn summary(table: &Table, clusters: &[Cluster], removed: &[usize]) -> String {
     let classes = table.schema().classes.iter().zip(table.class_sizes()).zip(removed);
     let losses: Vec<String> = classes
         .filter(|&((_, size), _)| size > 0)

@@ -3,8 +3,9 @@
 //! Each method has a panel to itself, over the curve of doing nothing. In one shared chart the
 //! curves would hide each other, and there would be too many to tell apart by colour.
 
-use experiments::{Curves, Metric, Outcome};
+use experiments::{Metric, Outcome};
 use maud::{Markup, html};
+use metrics::Curves;
 
 use super::{name, section};
 use crate::findings::{Findings, rows_and_positives};

@@ -1,7 +1,7 @@
 //! Each method's difference from doing nothing: a table with a chart in one column.
 
-use experiments::significance::Difference;
 use maud::{Markup, html};
+use metrics::significance::Difference;
 
 use super::tables::scrolling;
 use super::{name, percent, section};

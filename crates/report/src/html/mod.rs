@@ -8,8 +8,8 @@ mod differences;
 mod tables;
 
 use experiments::Comparison;
-use experiments::significance::LEVEL;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use metrics::significance::LEVEL;
 use nominal_core::text::plain;
 
 use crate::Study;
@@ -105,8 +105,8 @@ fn comparison(comparison: &Comparison) -> Markup {
             }
         }
         (alert("Failed", &faults(&comparison.outcomes)))
-        (alert("Warnings about the table", &comparison.notices))
-        (notices(&comparison.method_notices()))
+        (alert("Warnings about the table", &worded(&comparison.notices)))
+        (notices(&worded(&comparison.method_notices())))
         section { h2 { "Classes" } (tables::classes(comparison)) }
         @for part in parts {
             @for findings in Findings::of(comparison) {
@@ -114,6 +114,10 @@ fn comparison(comparison: &Comparison) -> Markup {
             }
         }
     }
+}
+
+fn worded(notices: &[nominal_core::Notice]) -> Vec<String> {
+    notices.iter().map(crate::wording::notice).collect()
 }
 
 fn alert(title: &str, sentences: &[String]) -> Markup {

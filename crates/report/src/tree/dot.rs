@@ -3,12 +3,13 @@
 use std::io;
 
 use nominal_core::Model;
+use trees::Decide;
 use trees::{Leaf, Tree};
 
 use super::{TEST_FILL, leaf_fill};
 
 /// Writes the tree as a Graphviz graph, with a node for each test and each leaf.
-pub fn write_dot(tree: &Tree, factors: Option<&[f64]>, out: &mut dyn io::Write) -> io::Result<()> {
+pub fn write_dot(tree: &Tree, decide: Option<Decide>, out: &mut dyn io::Write) -> io::Result<()> {
     let schema = tree.schema();
     let leaf_style = |leaf: &Leaf| {
         let (label, fill) = (quoted(&leaf.describe(schema)), leaf_fill(leaf));
@@ -18,11 +19,11 @@ pub fn write_dot(tree: &Tree, factors: Option<&[f64]>, out: &mut dyn io::Write) 
     writeln!(out, "  ordering=out;")?;
     writeln!(out, "  node [fontname=\"Helvetica\", style=filled, fillcolor=\"{TEST_FILL}\"];")?;
     writeln!(out, "  edge [fontname=\"Helvetica\"];")?;
-    if let Some(leaf) = tree.only_leaf(factors) {
+    if let Some(leaf) = tree.only_leaf(decide) {
         writeln!(out, "  n0 [{}];", leaf_style(&leaf))?;
     }
     let mut path = vec![0];
-    for (node, branch) in (1u64..).zip(tree.branches(factors)) {
+    for (node, branch) in (1u64..).zip(tree.branches(decide)) {
         path.truncate(branch.depth + 1);
         let parent = path[branch.depth];
         if node == parent + 1 {

@@ -1,6 +1,6 @@
 //! Pictures of a decision tree: Graphviz DOT, and SVG that needs no Graphviz.
 //!
-//! Both take the class `factors` that [`trees::Tree`] describes.
+//! Both take a [`trees::Decide`] for the classes of the leaves.
 
 mod dot;
 mod svg;

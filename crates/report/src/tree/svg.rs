@@ -7,6 +7,7 @@ use std::io;
 
 use maud::{Markup, html};
 use nominal_core::Model;
+use trees::Decide;
 use trees::{Leaf, Tree};
 use unicode_width::UnicodeWidthStr;
 
@@ -50,8 +51,8 @@ fn room_for(text: &str) -> usize {
 }
 
 /// Writes the tree as a standalone SVG picture.
-pub fn write_svg(tree: &Tree, factors: Option<&[f64]>, out: &mut dyn io::Write) -> io::Result<()> {
-    let mut shapes = shapes(tree, factors);
+pub fn write_svg(tree: &Tree, decide: Option<Decide>, out: &mut dyn io::Write) -> io::Result<()> {
+    let mut shapes = shapes(tree, decide);
     place(&mut shapes);
     let width = shapes.iter().map(Shape::right).max().unwrap_or(0) + MARGIN;
     let height = tree.leaves() * ROW + 2 * MARGIN;
@@ -71,14 +72,14 @@ pub fn write_svg(tree: &Tree, factors: Option<&[f64]>, out: &mut dyn io::Write) 
 }
 
 /// The tests and leaves, depth first.
-fn shapes(tree: &Tree, factors: Option<&[f64]>) -> Vec<Shape> {
+fn shapes(tree: &Tree, decide: Option<Decide>) -> Vec<Shape> {
     let schema = tree.schema();
     let shape = |parent, branch, leaf: Option<Leaf>| {
         let label = leaf.map(|leaf| for_xml(leaf.describe(schema))).unwrap_or_default();
         Shape { parent, branch, label, leaf, ..Shape::default() }
     };
-    let (mut shapes, mut path) = (vec![shape(0, String::new(), tree.only_leaf(factors))], vec![0]);
-    for branch in tree.branches(factors) {
+    let (mut shapes, mut path) = (vec![shape(0, String::new(), tree.only_leaf(decide))], vec![0]);
+    for branch in tree.branches(decide) {
         path.truncate(branch.depth + 1);
         let (parent, text) = (path[branch.depth], for_xml(branch.condition.predicate(schema)));
         if shapes.len() == parent + 1 {

@@ -64,7 +64,8 @@ pub(crate) fn vectorised<T>(job: impl FnOnce() -> T) -> T {
 mod tests {
     use std::cell::Cell;
 
-    use nominal_core::{Learner, Model, Result, Seed, io::read_table};
+    use nominal_core::{Learner, Model, Result, Seed};
+    use table_io::read_table;
 
     use crate::{Kernel, SvmLearner};
 

@@ -154,7 +154,8 @@ fn exp2<S: Simd>(simd: S, scale: f32, values: &mut Lanes) {
 
 #[cfg(test)]
 mod tests {
-    use nominal_core::{Result, encoding::Encoding, io::read_table};
+    use nominal_core::{Result, encoding::Encoding};
+    use table_io::read_table;
 
     use super::*;
 

@@ -1,7 +1,7 @@
 //! Breiman's random forest, with subset splits on nominal columns and a side for missing cells.
 //!
 //! ```
-//! use nominal_core::{Learner, Model, Seed, Table};
+//! use nominal_core::{Notice, Learner, Model, Seed, Table};
 //! use trees::forest::ForestLearner;
 //!
 //! let table = Table::builder()
@@ -25,7 +25,7 @@ mod training;
 mod tree;
 mod wide_column;
 
-use nominal_core::{Error, Fitted, Learner, Result, Seed, Table};
+use nominal_core::{Error, Fitted, Learner, Notice, Result, Seed, Table};
 use rayon::prelude::*;
 
 use grow::Grower;
@@ -70,7 +70,10 @@ impl Learner for ForestLearner {
         let mtry = self.mtry.unwrap_or(columns.isqrt());
         let mut notices = Vec::new();
         if mtry > columns {
-            notices.push(format!("mtry falls from {mtry} to {columns}, the number of columns."));
+            notices.push(Notice::new(
+                "fewer-columns-than-mtry",
+                format!("mtry falls from {mtry} to {columns}, the number of columns."),
+            ));
         }
         let training = table.cached(training::Key, || Training::new(table));
         let start = || (Grower::new(&training, mtry), Vec::new());

@@ -21,11 +21,12 @@ use crate::draft::Draft;
 use crate::route::{Test, has_missing};
 use crate::tally::Tally;
 
+/// Picks a leaf's class from its scores, for the methods that show a tree. Where they are given
+/// `None`, a leaf has the class with its highest score.
+pub type Decide<'a> = &'a dyn Fn(&[f64]) -> Code;
+
 /// A decision tree from [`TreeLearner`](crate::TreeLearner). It can be saved with serde, and is
 /// checked when loaded.
-///
-/// The methods that show a tree take `factors`: one positive number for each class, by which a
-/// leaf's scores are multiplied before its class is picked. `None` leaves the scores as they are.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "saved::Saved")]
 pub struct Tree {
@@ -133,14 +134,9 @@ impl Tree {
     }
 
     /// The class predicted for a row that ends at `node`.
-    pub(crate) fn class_at(&self, node: usize, factors: Option<&[f64]>) -> Code {
-        // Absent classes score nothing, so they change neither the rescaling nor the winner.
-        let (tally, total) = (&self.tallies[node].0, self.tallies[node].weight());
-        let mut scores: Vec<f64> = tally.iter().map(|&(_, weight)| weight / total).collect();
-        if let Some(factors) = factors {
-            let factor = |&(class, _): &(Code, _)| *factors.get(usize::from(class)).unwrap_or(&1.0);
-            Scores::rescale_row(&mut scores, &tally.iter().map(factor).collect::<Vec<_>>());
-        }
-        tally[usize::from(Scores::best(&scores))].0
+    pub(crate) fn class_at(&self, node: usize, decide: Option<Decide>) -> Code {
+        let mut scores = vec![0.0; self.schema.classes.len()];
+        self.add_scores(node, 1.0, &mut scores);
+        decide.unwrap_or(&Scores::best)(&scores)
     }
 }

@@ -7,6 +7,7 @@ use nominal_core::{Code, Table};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Decide;
 use super::predict::{BLOCK, PARALLEL_BLOCKS};
 use super::text::class_name;
 use super::{Condition, Tree};
@@ -96,15 +97,15 @@ impl Tree {
     }
 
     /// One rule for each leaf, in the order of the printed tree.
-    pub fn rules(&self, factors: Option<&[f64]>) -> Vec<Rule> {
-        self.each_rule(factors).collect()
+    pub fn rules(&self, decide: Option<Decide>) -> Vec<Rule> {
+        self.each_rule(decide).collect()
     }
 
     /// Writes one line for each rule, such as
     /// `IF outlook = overcast THEN play = yes (support 4, confidence 100.0%)`.
-    pub fn write_rules(&self, factors: Option<&[f64]>, out: &mut dyn io::Write) -> io::Result<()> {
+    pub fn write_rules(&self, decide: Option<Decide>, out: &mut dyn io::Write) -> io::Result<()> {
         let schema = &*self.schema;
-        for rule in self.each_rule(factors) {
+        for rule in self.each_rule(decide) {
             let conditions: Vec<_> = rule.conditions.iter().map(|c| c.describe(schema)).collect();
             let premise =
                 if conditions.is_empty() { "TRUE".into() } else { conditions.join(" AND ") };
@@ -118,20 +119,20 @@ impl Tree {
         Ok(())
     }
 
-    fn each_rule(&self, factors: Option<&[f64]>) -> impl Iterator<Item = Rule> {
-        let only = self.nodes[0].is_leaf().then(|| self.rule(&[], (0, None), factors));
+    fn each_rule(&self, decide: Option<Decide>) -> impl Iterator<Item = Rule> {
+        let only = self.nodes[0].is_leaf().then(|| self.rule(&[], (0, None), decide));
         let mut path = Path::default();
-        only.into_iter().chain(self.branches(factors).filter_map(move |branch| {
+        only.into_iter().chain(self.branches(decide).filter_map(move |branch| {
             path.truncate(branch.depth);
             path.push(branch.condition);
             branch
                 .leaf
-                .map(|_| self.rule(&path.merged, (branch.end.0 as u32, branch.end.1), factors))
+                .map(|_| self.rule(&path.merged, (branch.end.0 as u32, branch.end.1), decide))
         }))
     }
 
-    fn rule(&self, conditions: &[Condition], end: End, factors: Option<&[f64]>) -> Rule {
-        let class = self.class_at(end.0 as usize, factors);
+    fn rule(&self, conditions: &[Condition], end: End, decide: Option<Decide>) -> Rule {
+        let class = self.class_at(end.0 as usize, decide);
         let first = self.real_rows.partition_point(|rows| rows.key().0 < end);
         let mut rule = Rule { conditions: conditions.to_vec(), class, support: 0, correct: 0 };
         for rows in self.real_rows[first..].iter().take_while(|rows| rows.key().0 == end) {

@@ -6,6 +6,7 @@ use std::io;
 use nominal_core::text::plain;
 use nominal_core::{Code, Schema};
 
+use super::Decide;
 use super::{Condition, Leaf, Tree};
 use crate::Algorithm;
 use crate::tolerance::beats;
@@ -69,16 +70,16 @@ pub(super) fn class_name(schema: &Schema, class: Code) -> Cow<'_, str> {
 
 impl Tree {
     /// Writes one line for each branch, as Weka's J48 or Id3 prints it.
-    pub fn write_text(&self, factors: Option<&[f64]>, out: &mut dyn io::Write) -> io::Result<()> {
+    pub fn write_text(&self, decide: Option<Decide>, out: &mut dyn io::Write) -> io::Result<()> {
         let schema = &*self.schema;
         let (bar, label): (_, fn(&Leaf, &Schema) -> String) = match self.algorithm {
             Algorithm::Id3 => ("|  ", |leaf, schema| class_name(schema, leaf.class).to_string()),
             Algorithm::C45 => ("|   ", Leaf::describe),
         };
-        if let Some(leaf) = self.only_leaf(factors) {
+        if let Some(leaf) = self.only_leaf(decide) {
             return writeln!(out, ": {}", label(&leaf, schema));
         }
-        for branch in self.branches(factors) {
+        for branch in self.branches(decide) {
             let (indent, subject) = (bar.repeat(branch.depth), branch.condition.subject(schema));
             let predicate = branch.condition.predicate_with(schema, six_decimals);
             match branch.leaf {

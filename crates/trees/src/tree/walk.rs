@@ -2,6 +2,7 @@
 
 use nominal_core::{Code, MISSING, Schema};
 
+use super::Decide;
 use super::Tree;
 use crate::route::Test;
 
@@ -73,17 +74,17 @@ pub struct Branch {
 
 impl Tree {
     /// The whole tree as one leaf, if it has no test.
-    pub fn only_leaf(&self, factors: Option<&[f64]>) -> Option<Leaf> {
-        self.nodes[0].is_leaf().then(|| self.leaf(0, factors))
+    pub fn only_leaf(&self, decide: Option<Decide>) -> Option<Leaf> {
+        self.nodes[0].is_leaf().then(|| self.leaf(0, decide))
     }
 
     /// Every branch, depth first, with those that had no training rows.
-    pub fn branches(&self, factors: Option<&[f64]>) -> impl Iterator<Item = Branch> {
+    pub fn branches(&self, decide: Option<Decide>) -> impl Iterator<Item = Branch> {
         let open = move |node: usize| {
             let column = self.nodes[node].test.column;
             let code = move |at| if self.has_branch(column, at) { at } else { MISSING };
             let codes = (0..self.width(column)).map(move |at| code(at as Code));
-            (node, Leaf { class: self.shown_class(node, factors), weight: 0.0, errors: 0.0 }, codes)
+            (node, Leaf { class: self.shown_class(node, decide), weight: 0.0, errors: 0.0 }, codes)
         };
         let mut stack = if self.nodes[0].is_leaf() { Vec::new() } else { vec![open(0)] };
         std::iter::from_fn(move || {
@@ -98,7 +99,7 @@ impl Tree {
             let (leaf, end) = match self.child(node, code) {
                 None => (Some(empty_leaf), (at, Some(code))),
                 Some(child) if self.nodes[child].is_leaf() => {
-                    (Some(self.leaf(child, factors)), (child, None))
+                    (Some(self.leaf(child, decide)), (child, None))
                 }
                 Some(child) => {
                     stack.push(open(child));
@@ -116,15 +117,15 @@ impl Tree {
 
     /// Weka prints the heaviest class, but predicts the most probable. The two can differ only
     /// when class weights or proportions are within a millionth of each other.
-    fn shown_class(&self, node: usize, factors: Option<&[f64]>) -> Code {
-        match factors {
+    fn shown_class(&self, node: usize, decide: Option<Decide>) -> Code {
+        match decide {
             None => self.tallies[node].majority().0,
-            Some(_) => self.class_at(node, factors),
+            Some(_) => self.class_at(node, decide),
         }
     }
 
-    fn leaf(&self, node: usize, factors: Option<&[f64]>) -> Leaf {
-        let (class, weight) = (self.shown_class(node, factors), self.tallies[node].weight());
+    fn leaf(&self, node: usize, decide: Option<Decide>) -> Leaf {
+        let (class, weight) = (self.shown_class(node, decide), self.tallies[node].weight());
         Leaf { class, weight, errors: weight - self.tallies[node].weight_of(class) }
     }
 }

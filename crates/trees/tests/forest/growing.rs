@@ -168,6 +168,6 @@ fn parameters_are_checked() {
     assert!(learner.trees(0).is_err() && learner.trees(100_001).is_err());
     assert!(learner.mtry(0).is_err());
     let fitted = learner.mtry(9).unwrap().fit(&dataset("weather"), Seed(1)).unwrap();
-    assert_eq!(fitted.notices, ["mtry falls from 9 to 4, the number of columns."]);
+    assert_eq!(fitted.notices[0].text, "mtry falls from 9 to 4, the number of columns.");
     assert_eq!(fitted.model.trees(), 100);
 }

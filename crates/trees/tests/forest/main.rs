@@ -3,12 +3,13 @@
 mod growing;
 mod saving;
 
-use nominal_core::{Learner, Model, Seed, Table, io};
+use nominal_core::{Learner, Model, Seed, Table};
 use rand::RngExt;
 use trees::forest::{Forest, ForestLearner};
 
 fn dataset(name: &str) -> Table {
-    io::read_table(format!("{}/../../datasets/{name}.csv", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    table_io::read_table(format!("{}/../../datasets/{name}.csv", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
 }
 
 fn grow(table: &Table, trees: usize) -> Forest {

@@ -42,8 +42,10 @@ fn a_weight_acts_as_copies() {
         let copied = table.select(&copied);
         let weighted =
             table.clone().with_weights(rows.map(|row| copies(row) as f64).collect()).unwrap();
-        for learner in learners().into_iter().filter(|learner| learner.holdout_share().is_none()) {
-            let shown = |table| learner.fit(table, Seed(1)).map(|fitted| text(&fitted.model));
+        for learner in learners() {
+            // No rows are held out, since copies would fall on both sides.
+            let shown =
+                |table| learner.fit_parts(table, None, None).map(|fitted| text(&fitted.model));
             assert_eq!(shown(&weighted), shown(&copied), "{name}, {learner:?}");
         }
     }
@@ -91,11 +93,10 @@ fn id3_gives_missing_cells_a_branch_and_empty_branches_their_parents_answer() {
 
 #[test]
 fn id3_names_the_numeric_columns_that_it_refuses() {
-    let error = TreeLearner::id3().fit(&dataset("credit-g"), Seed(1)).unwrap_err().to_string();
-    assert!(
-        error.contains("\"duration\", \"credit_amount\"") && error.contains("--nominal"),
-        "{error}"
-    );
+    let error = TreeLearner::id3().fit(&dataset("credit-g"), Seed(1)).unwrap_err();
+    assert_eq!(error.remedies()[0].setting, "nominal");
+    let error = error.to_string();
+    assert!(error.contains("\"duration\", \"credit_amount\""), "{error}");
     assert!(!error.contains("checking_status"), "{error}");
 }
 

@@ -9,7 +9,7 @@ mod weka;
 
 use std::path::PathBuf;
 
-use nominal_core::{Column, Learner, MISSING, Seed, Table, Working, io};
+use nominal_core::{Column, Learner, MISSING, Seed, Table, Working};
 use trees::{Pruning, Tree, TreeLearner};
 
 fn project() -> PathBuf {
@@ -17,7 +17,7 @@ fn project() -> PathBuf {
 }
 
 fn dataset(name: &str) -> Table {
-    io::read_table(project().join(format!("datasets/{name}.csv"))).unwrap()
+    table_io::read_table(project().join(format!("datasets/{name}.csv"))).unwrap()
 }
 
 /// The table with one cell in 41 missing, on a fixed pattern.

@@ -17,11 +17,19 @@ fn satisfies(table: &Table, row: usize, rule: &Rule) -> bool {
     })
 }
 
+fn by_factors(factors: &[f64]) -> impl Fn(&[f64]) -> nominal_core::Code {
+    |scores| {
+        nominal_core::Scores::new(scores.len(), scores.to_vec()).rescaled(factors).predicted()[0]
+    }
+}
+
 /// Checks the rules' classes and counts against the rows of `table` that satisfy them.
 fn check(tree: &Tree, table: &Table, factors: Option<&[f64]>) -> usize {
     let scores = tree.scores(table).unwrap();
     let predicted = factors.map_or(scores.clone(), |factors| scores.rescaled(factors)).predicted();
-    let (rules, mut matches) = (tree.rules(factors), vec![0; table.rows()]);
+    let decide = factors.map(by_factors);
+    let (rules, mut matches) =
+        (tree.rules(decide.as_ref().map(|decide| decide as _)), vec![0; table.rows()]);
     assert_eq!(rules.len(), tree.leaves());
     for rule in &rules {
         let rows = table.rows_where(|row| satisfies(table, row, rule));
@@ -81,10 +89,10 @@ fn tests_on_one_column_are_merged() {
 }
 
 #[test]
-fn factors_change_the_class_and_errors_of_a_printed_leaf() {
+fn a_decision_changes_the_class_and_errors_of_a_printed_leaf() {
     let tree = fit(TreeLearner::c45(), &dataset("labor"));
     let mut out = Vec::new();
-    tree.write_text(Some(&[1.0, 2.0]), &mut out).unwrap();
+    tree.write_text(Some(&by_factors(&[1.0, 2.0])), &mut out).unwrap();
     let text = String::from_utf8(out).unwrap();
     assert!(
         text.contains("<= 2.5: bad (15.27/2.27)") && text.contains("<= 10: good (10.77/6.0)"),

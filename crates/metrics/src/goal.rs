@@ -1,0 +1,119 @@
+use nominal_core::text::{listed, quoted};
+use nominal_core::{Code, Error, Result, Table};
+use serde::{Deserialize, Serialize};
+
+use crate::Metric;
+
+/// What the user wants of a model's decisions. All but a metric are about the positive class, and
+/// are met by choosing a cut on its score.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Aim {
+    /// The best figure for this metric.
+    Metric(Metric),
+    /// The least cost.
+    Cost {
+        /// The cost of a positive row that is not flagged.
+        miss: f64,
+        /// The cost of another row that is.
+        alarm: f64,
+    },
+    /// To find this share of the positive rows, with as few false alarms as can be.
+    Recall(f64),
+    /// To be right about this share of the flagged rows, and to find as many as can be.
+    Precision(f64),
+    /// To flag this share of the rows.
+    Flag(f64),
+}
+
+impl Default for Aim {
+    fn default() -> Aim {
+        Aim::Metric(Metric::default())
+    }
+}
+
+impl From<Metric> for Aim {
+    fn from(metric: Metric) -> Aim {
+        Aim::Metric(metric)
+    }
+}
+
+impl Aim {
+    /// The metric by which one way of meeting it is better than another.
+    pub fn metric(self) -> Metric {
+        match self {
+            Aim::Metric(metric) => metric,
+            Aim::Cost { .. } => Metric::Cost,
+            Aim::Recall(_) => Metric::Precision,
+            Aim::Precision(_) | Aim::Flag(_) => Metric::Recall,
+        }
+    }
+
+    /// Whether every model needs a cut of its own to meet it.
+    pub fn needs_cut(self) -> bool {
+        !matches!(self, Aim::Metric(_))
+    }
+
+    /// Refuses costs and shares that are out of range.
+    pub fn checked(self) -> Result<Aim> {
+        let share = |name, share: f64| {
+            Error::check(name, share, share > 0.0 && share <= 1.0, "above 0 and at most 1")
+        };
+        let cost = |name, cost: f64| {
+            Error::check(name, cost, (1e-9..=1e15).contains(&cost), "from 1e-9 to 1e15")
+        };
+        match self {
+            Aim::Metric(Metric::Cost) => {
+                Err(Error::Conflict("cost needs the costs of a miss and of a false alarm".into()))
+            }
+            Aim::Metric(_) => Ok(self),
+            Aim::Cost { miss, alarm } => cost("miss", miss).and(cost("alarm", alarm)).map(|_| self),
+            Aim::Recall(wanted) => share("recall", wanted).map(Aim::Recall),
+            Aim::Precision(wanted) => share("precision", wanted).map(Aim::Precision),
+            Aim::Flag(wanted) => share("flag", wanted).map(Aim::Flag),
+        }
+    }
+}
+
+/// An [`Aim`], and the class that it treats as positive.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Goal {
+    /// What is wanted.
+    pub aim: Aim,
+    /// The positive class.
+    pub positive: Code,
+}
+
+impl Goal {
+    /// The positive class is the one named, or else the rarest among the real rows.
+    pub fn new(aim: impl Into<Aim>, positive: Option<&str>, table: &Table) -> Result<Goal> {
+        let (aim, table) = (aim.into().checked()?, table.real());
+        let Some(name) = positive else {
+            return Ok(Goal { aim, positive: table.rarest_class() });
+        };
+        let classes = (0..).zip(&table.schema().classes).zip(table.class_sizes());
+        let classes: Vec<(Code, &String)> =
+            classes.filter(|&(_, size)| size > 0).map(|(class, _)| class).collect();
+        match classes.iter().find(|(_, class)| *class == name) {
+            Some(&(positive, _)) => Ok(Goal { aim, positive }),
+            None => Err(Error::Parameter {
+                name: "positive",
+                value: quoted(name),
+                expected: format!(
+                    "one of {}",
+                    listed(classes.iter().map(|(_, name)| name.as_str()))
+                ),
+            }),
+        }
+    }
+
+    /// The best figure for `metric`, with the class of this code as positive.
+    pub fn of(metric: Metric, positive: Code) -> Goal {
+        Goal { aim: metric.into(), positive }
+    }
+
+    /// The metric by which one way of meeting it is better than another.
+    pub fn metric(self) -> Metric {
+        self.aim.metric()
+    }
+}

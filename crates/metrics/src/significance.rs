@@ -1,0 +1,116 @@
+//! Tests of whether a difference is more than chance.
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+/// A p-value below this counts as a clear difference.
+pub const LEVEL: f64 = 0.05;
+
+/// A method's difference from doing nothing, over the same folds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Difference {
+    /// The mean of the differences on each fold.
+    pub mean: f64,
+    /// The lower end of its 95% interval, which is not corrected for the number of methods.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+    /// The two-sided p-value.
+    pub p: f64,
+    /// The p-value after Holm's correction for the methods that were tried with it.
+    pub p_holm: f64,
+    /// The folds on which both figures were defined.
+    pub folds: usize,
+}
+
+impl Difference {
+    /// Whether it is more than chance, given the other methods that were tried.
+    pub fn is_clear(&self) -> bool {
+        self.p_holm < LEVEL
+    }
+}
+
+/// The mean, and the sample standard deviation if there are two values or more.
+pub fn mean_and_deviation(values: &[f64]) -> (Option<f64>, Option<f64>) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+    ((count > 0.0).then_some(mean), (count > 1.0).then(|| (squares / (count - 1.0)).sqrt()))
+}
+
+/// The corrected resampled t-test (Nadeau and Bengio, 2003), which allows for training sets that
+/// overlap. It needs two differences or more.
+pub fn corrected_t_test(
+    differences: &[f64],
+    test_rows_per_training_row: f64,
+) -> Option<Difference> {
+    let (Some(mean), Some(deviation)) = mean_and_deviation(differences) else { return None };
+    let folds = differences.len();
+    let error = deviation * (1.0 / folds as f64 + test_rows_per_training_row).sqrt();
+    let student = StudentsT::new(0.0, 1.0, folds as f64 - 1.0).ok()?;
+    let p = match (mean == 0.0, error == 0.0) {
+        (true, _) => 1.0,
+        (false, true) => 0.0,
+        (false, false) => 2.0 * student.sf((mean / error).abs()),
+    };
+    let (p, reach) = (settled(p), settled(student.inverse_cdf(1.0 - LEVEL / 2.0)) * error);
+    Some(Difference { mean, low: mean - reach, high: mean + reach, p, p_holm: p, folds })
+}
+
+/// statrs uses the system's `exp` and `ln`, whose last digits vary from one machine to another.
+fn settled(value: f64) -> f64 {
+    format!("{value:.9e}").parse().unwrap_or(value)
+}
+
+/// Holm's step-down correction of p-values that were sought together.
+pub fn holm(p_values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..p_values.len()).collect();
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    let (mut corrected, mut floor) = (p_values.to_vec(), 0.0f64);
+    for (rank, &test) in order.iter().enumerate() {
+        floor = floor.max(p_values[test] * (order.len() - rank) as f64).min(1.0);
+        corrected[test] = floor;
+    }
+    corrected
+}
+
+/// The rank of each value, from 1 for the smallest. Equal values share the mean of their ranks.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
+    let count =
+        |test: &dyn Fn(f64) -> bool| values.iter().filter(|&&other| test(other)).count() as f64;
+    let rank =
+        |&value: &f64| count(&|other| other < value) + (count(&|other| other == value) + 1.0) / 2.0;
+    values.iter().map(rank).collect()
+}
+
+/// The two-sided p-value of Wilcoxon's signed-rank test, with zero differences dropped.
+///
+/// As in SciPy, it is exact up to 50 differences, or up to 13 if any are tied or zero, and uses
+/// the normal approximation beyond.
+pub fn wilcoxon(differences: &[f64]) -> f64 {
+    let signed: Vec<f64> =
+        differences.iter().copied().filter(|&difference| difference != 0.0).collect();
+    let ranks = ranks(&signed.iter().map(|difference| difference.abs()).collect::<Vec<_>>());
+    let total: f64 = ranks.iter().sum();
+    let positive: f64 =
+        ranks.iter().zip(&signed).filter(|&(_, &sign)| sign > 0.0).map(|(rank, _)| rank).sum();
+    let smaller = positive.min(total - positive);
+    // Ties and zeros both lower the sum of squares from that of the ranks 1 to n.
+    let squares: f64 = ranks.iter().map(|rank| rank * rank).sum();
+    let is_plain = squares == (1..=differences.len()).map(|rank| (rank * rank) as f64).sum::<f64>();
+    let tail = if signed.is_empty() || differences.len() <= if is_plain { 50 } else { 13 } {
+        // The chance of each sum of doubled ranks, which are whole numbers even with ties.
+        let mut chances = vec![0.0; (2.0 * total) as usize + 1];
+        chances[0] = 1.0;
+        for step in ranks.iter().map(|rank| (2.0 * rank) as usize) {
+            for sum in (0..chances.len()).rev() {
+                chances[sum] =
+                    (chances[sum] + sum.checked_sub(step).map_or(0.0, |rest| chances[rest])) / 2.0;
+            }
+        }
+        chances[..=(2.0 * smaller) as usize].iter().sum()
+    } else {
+        settled(Normal::standard().cdf((smaller - total / 2.0) / (squares / 4.0).sqrt()))
+    };
+    (2.0 * tail).min(1.0)
+}

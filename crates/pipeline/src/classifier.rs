@@ -1,0 +1,139 @@
+use std::sync::Arc;
+
+use metrics::Goal;
+use nominal_core::{Code, Column, Model, Progress, Result, Schema, Scores, Table};
+
+use crate::{AnyModel, Calibrator, Decision};
+
+/// Rows are scored in blocks of about this many cells, between which the work can be cancelled.
+const BLOCK_CELLS: usize = 1 << 22;
+
+/// What a [`Pipeline`](crate::Pipeline) learns, and what a model file holds: a model, perhaps a
+/// calibrator, and a decision rule.
+///
+/// As a [`Model`] it gives scores, which the decision leaves alone. [`Classifier::predict`] gives the
+/// decisions too.
+#[derive(Clone, Debug)]
+pub struct Classifier {
+    pub(crate) method: String,
+    pub(crate) learner: String,
+    pub(crate) seed: u64,
+    pub(crate) goal: Option<Goal>,
+    pub(crate) calibrator: Option<Calibrator>,
+    pub(crate) decision: Decision,
+    /// Shared, since the classifiers of several methods on one fold can differ only in the rest.
+    pub(crate) model: Arc<AnyModel>,
+}
+
+/// What a [`Classifier`] says of some rows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Predictions {
+    /// Each row's scores, which are probabilities if the classifier is calibrated.
+    pub scores: Scores,
+    /// The class that is decided for each row, in the codes of the classifier's schema.
+    pub classes: Vec<Code>,
+}
+
+/// The classifier that picks a model's highest score.
+impl<M: Into<AnyModel>> From<M> for Classifier {
+    fn from(model: M) -> Classifier {
+        Classifier {
+            method: String::new(),
+            learner: String::new(),
+            seed: 0,
+            goal: None,
+            calibrator: None,
+            decision: Decision::Highest,
+            model: Arc::new(model.into()),
+        }
+    }
+}
+
+impl Classifier {
+    /// The method that it was trained with, as typed.
+    pub fn method(&self) -> &str {
+        &self.method
+    }
+
+    /// The model and its parameters, as typed.
+    pub fn learner(&self) -> &str {
+        &self.learner
+    }
+
+    /// The goal that it was trained for. A file of format 1 has none.
+    pub fn goal(&self) -> Option<Goal> {
+        self.goal
+    }
+
+    /// The model, without the calibrator or the decision.
+    pub fn model(&self) -> &AnyModel {
+        &self.model
+    }
+
+    /// What is done to the model's scores.
+    pub fn calibrator(&self) -> Option<&Calibrator> {
+        self.calibrator.as_ref()
+    }
+
+    /// How a class is picked from the scores.
+    pub fn decision(&self) -> &Decision {
+        &self.decision
+    }
+
+    /// The class for a row to which the model itself gives `scores`, such as a leaf of a tree.
+    pub fn class_for(&self, scores: &[f64]) -> Code {
+        let scores = self.calibrated(Scores::new(scores.len(), scores.to_vec()));
+        self.decision.decide(&scores)[0]
+    }
+
+    /// Scores and decides any table that has the model's columns, matching them by name.
+    pub fn predict(&self, table: &Table) -> Result<Predictions> {
+        self.predict_columns(&table.columns_as(self.schema())?, table.progress())
+    }
+
+    /// Scores and decides rows whose columns are in the order and codes of [`Model::schema`].
+    pub fn predict_columns(&self, columns: &[Column], progress: &Progress) -> Result<Predictions> {
+        let (rows, block) = (columns[0].rows(), BLOCK_CELLS.div_ceil(columns.len()));
+        progress.check()?;
+        let scores = if rows <= block {
+            self.score_columns(columns)
+        } else {
+            let (task, classes) = (progress.task("rows", rows), self.schema().classes.len());
+            let mut values = Vec::with_capacity(rows * classes);
+            for start in (0..rows).step_by(block) {
+                let rows = start..rows.min(start + block);
+                let part: Vec<_> =
+                    columns.iter().map(|column| column.slice(rows.clone())).collect();
+                values.extend(self.score_columns(&part).into_values());
+                task.advance(rows.len())?;
+            }
+            Scores::new(classes, values)
+        };
+        Ok(Predictions { classes: self.decision.decide(&scores), scores })
+    }
+
+    fn calibrated(&self, scores: Scores) -> Scores {
+        match &self.calibrator {
+            Some(calibrator) => calibrator.apply(scores),
+            None => scores,
+        }
+    }
+}
+
+impl Model for Classifier {
+    fn schema(&self) -> &Schema {
+        self.model.schema()
+    }
+
+    fn score_columns(&self, columns: &[Column]) -> Scores {
+        self.calibrated(self.model.score_columns(columns))
+    }
+
+    fn is_calibrated(&self) -> bool {
+        match self.calibrator {
+            Some(Calibrator::Logistic(_)) => true,
+            Some(Calibrator::Factors(_)) => false,
+            None => self.model.is_calibrated(),
+        }
+    }
+}

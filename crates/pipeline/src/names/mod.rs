@@ -1,0 +1,11 @@
+//! Methods and models by name. The command line and Python both build theirs from these lists.
+
+mod method;
+mod methods;
+mod models;
+mod named_learner;
+mod spec;
+
+pub use method::Method;
+pub use named_learner::NamedLearner;
+pub use spec::Help;

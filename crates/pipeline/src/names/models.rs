@@ -1,0 +1,122 @@
+//! The list of models. A new model needs an entry here and a line in `any_model.rs`.
+
+use std::str::FromStr;
+
+use nominal_core::{Error, Learner, Result};
+use svm::{Kernel, Solver, SvmLearner};
+use trees::forest::ForestLearner;
+use trees::{Pruning, TreeLearner};
+
+use super::NamedLearner;
+use super::spec::{self, Entry, Fraction, Help, Key, Values};
+use crate::AnyModel;
+
+type Build = fn(&Values) -> Result<NamedLearner>;
+
+const PRUNING: &[Key] = &[
+    ("confidence", "0.25"),
+    ("raising", "true"),
+    ("holdout", "1/3"),
+    ("strict", "false"),
+    ("z", "1.645"),
+    ("level", ""),
+];
+
+const MODELS: &[Entry<Build>] = &[
+    Entry {
+        name: "c45",
+        summary: "C4.5, as Weka's J48; prune is pessimistic, none, rep or pre",
+        keys: &[&[("prune", "pessimistic"), ("min-leaf", "2")], PRUNING],
+        build: |values| tree(TreeLearner::c45(), values),
+    },
+    Entry {
+        name: "id3",
+        summary: "ID3, for nominal columns; it takes the same prunings",
+        keys: &[&[("prune", "none"), ("min-leaf", "")], PRUNING],
+        build: |values| tree(TreeLearner::id3(), values),
+    },
+    Entry {
+        name: "forest",
+        summary: "random forest; mtry is the square root of the columns unless given",
+        keys: &[&[("trees", "100"), ("mtry", "")]],
+        build: |values| {
+            let forest = values.apply("trees", ForestLearner::default(), ForestLearner::trees)?;
+            Ok(listed(values.apply("mtry", forest, ForestLearner::mtry)?))
+        },
+    },
+    Entry {
+        name: "svm",
+        summary: "support vector classifier; kernel is rbf or linear, solver smo or linfa",
+        keys: &[
+            &[("kernel", "rbf"), ("c", "1"), ("gamma", ""), ("solver", "smo")],
+            &[("cache", "200"), ("max-iterations", "100000000")],
+        ],
+        build: svm,
+    },
+];
+
+fn tree(learner: TreeLearner, values: &Values) -> Result<NamedLearner> {
+    values.refuse_both("z", "level")?;
+    let Fraction(holdout) = values.get("holdout")?;
+    let pre = match values.has("level") {
+        true => Pruning::pre_at_level(values.get("level")?)?,
+        false => Pruning::Pre { z: values.get("z")? },
+    };
+    let prunings: [(_, (_, &[&str])); 4] = [
+        (
+            "pessimistic",
+            (
+                Pruning::Pessimistic { confidence: values.get("confidence")? },
+                &["confidence", "raising"],
+            ),
+        ),
+        ("none", (Pruning::None, &[])),
+        (
+            "rep",
+            (
+                Pruning::ReducedError { holdout, strict: values.get("strict")? },
+                &["holdout", "strict"],
+            ),
+        ),
+        ("pre", (pre, &["z", "level"])),
+    ];
+    let (pruning, own_keys) = values.choice("prune", &prunings)?;
+    for (name, (_, keys)) in prunings {
+        if let Some(key) = keys.iter().find(|key| values.has(key) && !own_keys.contains(key)) {
+            return Err(Error::Conflict(format!("{key} only applies with prune={name}")));
+        }
+    }
+    let learner = learner.pruning(pruning)?.raising(values.get("raising")?);
+    Ok(listed(values.apply("min-leaf", learner, TreeLearner::min_leaf)?))
+}
+
+fn svm(values: &Values) -> Result<NamedLearner> {
+    let kernel = values.choice("kernel", &[("rbf", Kernel::Rbf), ("linear", Kernel::Linear)])?;
+    let solver = values.choice("solver", &[("smo", Solver::Smo), ("linfa", Solver::Linfa)])?;
+    let svm =
+        values.apply("c", SvmLearner::default().kernel(kernel).solver(solver), SvmLearner::c)?;
+    let svm = values.apply("gamma", svm, SvmLearner::gamma)?;
+    let svm = values.apply("cache", svm, SvmLearner::cache_megabytes)?;
+    Ok(listed(values.apply("max-iterations", svm, SvmLearner::max_iterations)?))
+}
+
+/// A learner whose model the model file can hold.
+fn listed(learner: impl Learner<Model: Into<AnyModel>> + 'static) -> NamedLearner {
+    NamedLearner::new(learner, Into::into)
+}
+
+impl NamedLearner {
+    /// Every model that has a name.
+    pub fn help() -> Vec<Help> {
+        MODELS.iter().map(Entry::help).collect()
+    }
+}
+
+impl FromStr for NamedLearner {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<NamedLearner> {
+        let (entry, values) = spec::parse("model", text, MODELS)?;
+        Ok((entry.build)(&values)?.named(text.trim()))
+    }
+}

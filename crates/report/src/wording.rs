@@ -1,0 +1,42 @@
+//! Notices, errors and commands as the command line spells them.
+
+use nominal_core::{Notice, Remedy};
+
+/// A notice, with its remedies as flags.
+pub fn notice(notice: &Notice) -> String {
+    notice.text.clone() + &remedies(&notice.remedies)
+}
+
+/// An error's message, with its remedies as flags.
+pub fn error(message: &dyn std::fmt::Display, its_remedies: &[Remedy]) -> String {
+    let stop = if its_remedies.is_empty() { "" } else { "." };
+    format!("{message}{stop}{}", remedies(its_remedies))
+}
+
+fn remedies(remedies: &[Remedy]) -> String {
+    let sentence = |Remedy { purpose, setting, values }: &Remedy| {
+        let value = (!values.is_empty()).then(|| values.join(","));
+        format!(" {purpose}, give {}.", shell_command(flag(setting, value)))
+    };
+    remedies.iter().map(sentence).collect()
+}
+
+/// The words that give `setting` on a command line.
+pub fn flag(setting: &str, value: Option<String>) -> Vec<String> {
+    match value {
+        Some(value) if value.starts_with('-') => vec![format!("--{setting}={value}")],
+        value => [format!("--{setting}")].into_iter().chain(value).collect(),
+    }
+}
+
+/// The words as a command that a POSIX shell reads back as the same words.
+pub fn shell_command(words: impl IntoIterator<Item: AsRef<str>>) -> String {
+    let quote = |word: &str| {
+        let is_safe = |c: char| c.is_alphanumeric() || "+,-./:=_".contains(c);
+        if !word.is_empty() && !word.starts_with('=') && word.chars().all(is_safe) {
+            return word.into();
+        }
+        format!("'{}'", word.replace('\'', r"'\''"))
+    };
+    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<String>>().join(" ")
+}

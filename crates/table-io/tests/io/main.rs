@@ -1,0 +1,30 @@
+//! The reader and the writer as a library. What a user sees of them is tested through the binary.
+
+mod chunks;
+mod damage;
+mod datasets;
+mod round_trip;
+mod writing;
+
+use std::path::PathBuf;
+
+use proptest::test_runner::{Config, RngSeed};
+use table_io::{Dataset, Error, ReadOptions};
+use tempfile::TempDir;
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() }
+}
+
+/// A path in a folder that lasts as long as the first value does.
+fn scratch(name: &str) -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    (folder, path)
+}
+
+fn read(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Dataset, Error> {
+    let (_folder, path) = scratch("table");
+    std::fs::write(&path, bytes).unwrap();
+    Dataset::read(&path, options)
+}
