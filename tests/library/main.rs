@@ -6,12 +6,14 @@ mod distance;
 mod evolve;
 mod experiment;
 mod folds;
+mod goals;
 mod guards;
 mod leakage;
 mod metrics;
 mod names;
 mod oversampling;
 mod saving;
+mod time;
 mod undersampling;
 
 use std::path::{Path, PathBuf};

@@ -1,7 +1,6 @@
 //! Turns the result of a command into one message and an exit code.
 
 use std::io::Write;
-use std::process::ExitCode;
 
 use nominal_core::text::plain;
 
@@ -17,11 +16,11 @@ impl std::fmt::Display for Usage {
 
 impl std::error::Error for Usage {}
 
-pub(crate) fn code(result: anyhow::Result<()>) -> ExitCode {
-    let Err(error) = result else { return ExitCode::SUCCESS };
+pub(crate) fn code(result: anyhow::Result<()>) -> u8 {
+    let Err(error) = result else { return 0 };
     let file_error = error.downcast_ref::<table_io::Error>();
     if file_error.is_some_and(table_io::Error::is_broken_pipe) {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     let core_error = error.downcast_ref::<nominal_core::Error>();
     let remedies = core_error.map(nominal_core::Error::remedies).unwrap_or_default();
@@ -31,5 +30,5 @@ pub(crate) fn code(result: anyhow::Result<()>) -> ExitCode {
     let is_usage = error.is::<Usage>()
         || file_error.is_some_and(table_io::Error::is_usage)
         || core_error.is_some_and(nominal_core::Error::is_usage);
-    ExitCode::from(if is_usage { 2 } else { 1 })
+    if is_usage { 2 } else { 1 }
 }

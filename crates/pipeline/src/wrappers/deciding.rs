@@ -1,4 +1,4 @@
-use metrics::Goal;
+use metrics::{Aim, Goal};
 use nominal_core::split::{Folds, OutOfFold};
 use nominal_core::{
     AsIs, Fitted, Learner, Model, Preparation, Result, Seed, Table, fit_on_inner_folds,
@@ -48,7 +48,35 @@ impl<L: Learner<Model: Into<Classifier>>> Learner for Deciding<L> {
         let (scores, labels) = (&held_out.scores, held_out.labels(table));
         model.decision =
             Decision::tune(self.goal, scores, &labels, model.is_calibrated(), &mut notices);
+        if let Some(highest) = highest_useful_cut(&model, table, self.goal)?
+            && let Decision::Cut { above, .. } = &mut model.decision
+        {
+            *above = above.min(highest);
+        }
         model.goal = Some(self.goal);
         Ok((Fitted { model, notices }, held_out))
     }
+}
+
+/// A tree's few scores shift from one fit to the next, so a cut from its inner folds can lie just
+/// above the leaf that it was meant to flag. A model does no worse on its own rows than on new ones,
+/// so a cut that misses the recall even there, or finds nothing, is surely too high.
+fn highest_useful_cut(model: &Classifier, table: &Table, goal: Goal) -> Result<Option<f64>> {
+    const MOST_ROWS: usize = 5000;
+    let recall = match goal.aim {
+        Aim::Recall(recall) => recall,
+        Aim::Precision(_) | Aim::Flag(_) => 0.0,
+        Aim::Metric(_) | Aim::Cost { .. } => return Ok(None),
+    };
+    let positives = table.rows_where(|row| table.labels()[row] == goal.positive);
+    let sample = positives.iter().copied().step_by(positives.len().div_ceil(MOST_ROWS).max(1));
+    let sample: Vec<u32> = sample.collect();
+    if sample.is_empty() {
+        return Ok(None);
+    }
+    let mut scores: Vec<f64> =
+        model.scores(&table.select(&sample))?.of_class(goal.positive).collect();
+    scores.sort_unstable_by(|a, b| b.total_cmp(a));
+    let needed = (recall * scores.len() as f64).ceil() as usize;
+    Ok(Some(scores[needed.max(1) - 1] - 1e-9))
 }

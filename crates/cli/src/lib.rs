@@ -13,7 +13,7 @@ mod resample;
 mod show;
 mod train;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 use nominal_core::Seed;
@@ -62,8 +62,10 @@ enum Command {
     Manual(manual::Args),
 }
 
-fn main() -> ExitCode {
-    exit::code(run(Cli::parse()))
+/// Runs the command with these `arguments`, of which the first is its own name, and returns its
+/// exit status. The binary and the Python package's script both call it, once.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    exit::code(run(Cli::parse_from(&arguments)))
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
