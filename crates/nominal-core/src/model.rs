@@ -1,4 +1,4 @@
-use crate::{Column, Features, Result, Schema, Scores, Table};
+use crate::{Column, Features, Reading, Result, Schema, Scores, Table};
 
 /// A learned classifier, which never changes.
 pub trait Model: Send + Sync {
@@ -15,6 +15,16 @@ pub trait Model: Send + Sync {
     /// Whether its scores were fitted to be probabilities on rows that it had not seen.
     fn is_calibrated(&self) -> bool {
         false
+    }
+
+    /// For each feature, whether any score can depend on it. A file to predict may lack the others.
+    fn used_features(&self) -> Vec<bool> {
+        vec![true; self.schema().features.len()]
+    }
+
+    /// How the cells of its training file were understood, if it knows.
+    fn reading(&self) -> Option<&Reading> {
+        None
     }
 
     /// Scores any table that has the model's columns, matching columns and categories by name.

@@ -1,14 +1,58 @@
 //! The user's names and values, made safe to print.
 
 use std::borrow::Cow;
+use std::io::{self, Write};
+
+/// Whether `c` can move the cursor, break the line or turn the text after it round.
+fn is_unruly(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
 
 /// `text` with its control characters spelled out, so that a name cannot move the cursor.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
+    if !text.contains(is_unruly) {
         return text.into();
     }
-    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    let spell = |c: char| if is_unruly(c) { c.escape_default().to_string() } else { c.into() };
     text.chars().map(spell).collect()
+}
+
+/// Stands between a JSON serialiser and its output, and escapes the characters that [`plain`] spells
+/// out but JSON lets through. Each write must hold whole characters, as `serde_json`'s do.
+///
+/// ```
+/// use std::io::Write;
+///
+/// let mut json = nominal_core::text::PlainJson(Vec::new());
+/// json.write_all("\"é\u{202e}\"\n".as_bytes())?;
+/// assert_eq!(json.0, "\"é\\u202e\"\n".as_bytes());
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct PlainJson<W>(pub W);
+
+impl<W: Write> Write for PlainJson<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if bytes.iter().all(|&byte| byte < 0x7f) {
+            return self.0.write_all(bytes);
+        }
+        str::from_utf8(bytes).map_err(io::Error::other)?.chars().try_for_each(|c| {
+            if c > '~' && is_unruly(c) {
+                write!(self.0, "\\u{:04x}", u32::from(c))
+            } else {
+                self.0.write_all(c.encode_utf8(&mut [0; 4]).as_bytes())
+            }
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// `text` for a message: in quotes, short, and with invisible characters spelled out.

@@ -63,6 +63,10 @@ impl Model for AnyModel {
         self.inner().score_columns(columns)
     }
 
+    fn used_features(&self) -> Vec<bool> {
+        self.inner().used_features()
+    }
+
     fn is_calibrated(&self) -> bool {
         self.inner().is_calibrated()
     }

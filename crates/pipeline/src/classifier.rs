@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use metrics::Goal;
-use nominal_core::{Code, Column, Model, Progress, Result, Schema, Scores, Table};
+use nominal_core::{Code, Column, Model, Progress, Reading, Result, Schema, Scores, Table};
 
 use crate::{AnyModel, Calibrator, Decision};
 
@@ -21,6 +21,7 @@ pub struct Classifier {
     pub(crate) goal: Option<Goal>,
     pub(crate) calibrator: Option<Calibrator>,
     pub(crate) decision: Decision,
+    pub(crate) reading: Option<Reading>,
     /// Shared, since the classifiers of several methods on one fold can differ only in the rest.
     pub(crate) model: Arc<AnyModel>,
 }
@@ -44,12 +45,19 @@ impl<M: Into<AnyModel>> From<M> for Classifier {
             goal: None,
             calibrator: None,
             decision: Decision::Highest,
+            reading: None,
             model: Arc::new(model.into()),
         }
     }
 }
 
 impl Classifier {
+    /// The same classifier, which keeps how the cells of its training file were understood.
+    #[must_use]
+    pub fn with_reading(self, reading: Reading) -> Classifier {
+        Classifier { reading: Some(reading), ..self }
+    }
+
     /// The method that it was trained with, as typed.
     pub fn method(&self) -> &str {
         &self.method
@@ -127,6 +135,14 @@ impl Model for Classifier {
 
     fn score_columns(&self, columns: &[Column]) -> Scores {
         self.calibrated(self.model.score_columns(columns))
+    }
+
+    fn used_features(&self) -> Vec<bool> {
+        self.model.used_features()
+    }
+
+    fn reading(&self) -> Option<&Reading> {
+        self.reading.as_ref()
     }
 
     fn is_calibrated(&self) -> bool {

@@ -5,7 +5,8 @@ use std::io;
 use std::sync::Arc;
 
 use metrics::Goal;
-use nominal_core::{Error, Model, Result};
+use nominal_core::text::PlainJson;
+use nominal_core::{Error, Model, Reading, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::{AnyModel, Calibrator, Classifier, Decision};
@@ -25,6 +26,8 @@ struct Contents {
     calibrator: Option<Calibrator>,
     /// From format 2 on.
     decision: Option<Decision>,
+    /// From format 2 on.
+    reading: Option<Reading>,
     /// Only in format 1, where `threshold` rescaled the scores themselves.
     #[serde(skip_serializing)]
     factors: Option<Vec<f64>>,
@@ -41,7 +44,8 @@ struct Header {
 impl Classifier {
     /// Writes the model file.
     pub fn save(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        let Classifier { method, learner, seed, goal, calibrator, decision, model } = self.clone();
+        let Classifier { method, learner, seed, goal, calibrator, decision, reading, model } =
+            self.clone();
         let contents = Contents {
             format: FORMAT.into(),
             format_version: FORMAT_VERSION,
@@ -51,12 +55,13 @@ impl Classifier {
             goal,
             calibrator,
             decision: Some(decision),
+            reading,
             factors: None,
             model,
         };
         // A buffer of a known type spares a virtual call for each number.
         let mut out = io::BufWriter::with_capacity(1 << 16, out);
-        serde_json::to_writer(&mut out, &contents)?;
+        serde_json::to_writer(PlainJson(&mut out), &contents)?;
         io::Write::write_all(&mut out, b"\n")?;
         io::Write::flush(&mut out)
     }
@@ -72,7 +77,7 @@ impl Classifier {
             Err(damaged(fault))
         })?;
         check_header(Some(&contents.format), Some(contents.format_version))?;
-        let Contents { method, learner, seed, goal, model, .. } = contents;
+        let Contents { method, learner, seed, goal, reading, model, .. } = contents;
         let (calibrator, decision) = match contents.format_version {
             1 => (contents.factors.map(Calibrator::Factors), Decision::Highest),
             _ => (
@@ -80,7 +85,8 @@ impl Classifier {
                 contents.decision.ok_or_else(|| damaged("it has no decision"))?,
             ),
         };
-        let classifier = Classifier { method, learner, seed, goal, calibrator, decision, model };
+        let classifier =
+            Classifier { method, learner, seed, goal, calibrator, decision, reading, model };
         classifier.check().map_err(damaged)?;
         Ok(classifier)
     }

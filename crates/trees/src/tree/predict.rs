@@ -35,6 +35,13 @@ impl Model for Tree {
         &self.schema
     }
 
+    fn used_features(&self) -> Vec<bool> {
+        let mut used = vec![false; self.schema.features.len()];
+        let tests = self.nodes.iter().filter(|node| !node.is_leaf());
+        tests.for_each(|node| used[node.test.column] = true);
+        used
+    }
+
     fn score_columns(&self, columns: &[Column]) -> Scores {
         let classes = self.schema.classes.len();
         let mut scores = vec![0.0; columns[0].rows() * classes];
