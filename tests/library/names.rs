@@ -32,6 +32,9 @@ fn every_key_of_a_method_changes_what_it_does() {
             let value = match key {
                 "scale" => "false",
                 "gap" => "column",
+                "counts" if help.name == "random-under" => "50/30",
+                "counts" => "700/700",
+                "classes" => "",
                 "k" | "m" | "clusters" | "percent" => "9",
                 _ => "0.05",
             };
@@ -73,7 +76,9 @@ fn a_fault_in_a_name_or_a_key_is_explained() {
         ("smoet", "did you mean \"smote\"?"),
         ("smote+", "there is no method \"\""),
         ("smote:bta=1", "did you mean \"beta\"?"),
-        ("random-under:k=1", "it takes none"),
+        ("none:k=1", "it takes none"),
+        ("smote:counts=5/x", "whole numbers between slashes"),
+        ("smote:counts=5/5:beta=1", "not both"),
         ("smote:k", "should be key=value"),
         ("smote:k=2:k=3", "k is given twice"),
         ("smote:k=0", "k must be from 1 to 1000, not 0"),

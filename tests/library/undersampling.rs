@@ -85,3 +85,41 @@ fn random_undersampling_can_keep_any_row() {
     let kept = |seed| Undersampler::random().resample(&table, Seed(seed)).unwrap().origins;
     assert_eq!((0..30).flat_map(kept).map(Origin::row).collect::<BTreeSet<_>>().len(), 12);
 }
+
+#[test]
+fn counts_give_each_class_its_size() {
+    let table = table_io::read_table(path("tests/expected/undersample/four-classes.csv")).unwrap();
+    assert_eq!(table.class_sizes(), [120, 25, 70, 45]);
+    let sizes = |method: &str| {
+        let resampled = method.parse::<Method>().unwrap().resample(&table, Seed(1));
+        resampled.map(|resampled| resampled.table.class_sizes()).map_err(|error| error.to_string())
+    };
+    assert_eq!(sizes("random-under:counts=30/10/70/44").unwrap(), [30, 10, 70, 44]);
+    for method in ["random-over", "smote", "adasyn", "smote-n", "de"] {
+        assert_eq!(sizes(&format!("{method}:counts=130/25/71/200")).unwrap(), [130, 25, 71, 200]);
+    }
+    let faults = [
+        ("smote:counts=120/25", "2 counts for 4 classes"),
+        ("smote:counts=120/24/70/45", "25 rows, so it cannot grow to 24"),
+        ("random-under:counts=120/26/70/45", "25 rows, so it cannot be cut to 26"),
+        ("random-under:counts=120/0/70/45", "cannot be cut to 0"),
+        ("enn:classes=4", "no class at position 4"),
+    ];
+    for (method, phrase) in faults {
+        assert!(sizes(method).unwrap_err().contains(phrase), "{method}");
+    }
+}
+
+#[test]
+fn only_the_listed_classes_lose_rows() {
+    let table = table_io::read_table(path("tests/expected/undersample/four-classes.csv")).unwrap();
+    let losers = |method: String| {
+        let (before, after) = (table.class_sizes(), resample(&method, &table).table.class_sizes());
+        (0..4).filter(|&class| after[class] < before[class]).collect::<Vec<_>>()
+    };
+    for method in ["tomek", "enn", "one-sided", "ncr"] {
+        assert_eq!(losers(format!("{method}:classes=0/2")), [0, 2], "{method}");
+        assert_eq!(losers(format!("{method}:classes=1")), [1], "{method}");
+        assert!(losers(format!("{method}:classes=")).is_empty(), "{method}");
+    }
+}

@@ -5,7 +5,7 @@ use nominal_core::distance::Distance;
 use nominal_core::text::quoted;
 use nominal_core::{Error, Notice, Resampled, Result, Sampler, Seed, Table, Working};
 
-use crate::amount::Amount;
+use crate::amount::{Amount, Growth};
 use crate::shares::Hardness;
 use crate::{Duplicate, Gap, Interpolate, Maker, Plan, Shares, Vote, explain};
 
@@ -38,7 +38,7 @@ impl Oversampler {
     }
 
     fn pair(shares: Shares, maker: impl Maker + 'static) -> Oversampler {
-        let amount = Amount { threshold: 0.75, beta: 1.0, percent: None };
+        let amount = Amount { threshold: 0.75, growth: Growth::Beta(1.0) };
         Oversampler { amount, shares, maker: Arc::new(maker), search: Search::default() }
     }
 
@@ -110,15 +110,23 @@ impl Oversampler {
 
     /// Sets the share of its gap to the largest class that a rare class closes. The default is 1.
     pub fn beta(mut self, beta: f64) -> Result<Oversampler> {
-        self.amount.beta = Error::check("beta", beta, (0.0..=1.0).contains(&beta), "from 0 to 1")?;
+        let allowed = (0.0..=1.0).contains(&beta);
+        self.amount.growth = Growth::Beta(Error::check("beta", beta, allowed, "from 0 to 1")?);
         Ok(self)
     }
 
     /// Grows each rare class by this percentage of its size, in place of `beta`.
     pub fn percent(mut self, percent: f64) -> Result<Oversampler> {
         let allowed = percent > 0.0 && percent.is_finite();
-        self.amount.percent = Some(Error::check("percent", percent, allowed, "above 0")?);
+        self.amount.growth = Growth::Percent(Error::check("percent", percent, allowed, "above 0")?);
         Ok(self)
+    }
+
+    /// Grows each class to its count of rows, in the order of the classes, in place of `beta`. The
+    /// threshold plays no part. A count below its class's size is an error when the sampler runs.
+    pub fn counts(mut self, counts: impl Into<Vec<usize>>) -> Oversampler {
+        self.amount.growth = Growth::Counts(counts.into());
+        self
     }
 
     fn allocate<'a>(&self, table: &'a Table, seed: Seed) -> Result<Allocation<'a>> {

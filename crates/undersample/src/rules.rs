@@ -19,6 +19,8 @@ pub(crate) struct Job<'a> {
     pub(crate) search: Search,
     /// The rows that may be removed, in order.
     pub(crate) targets: Vec<u32>,
+    /// The rows that a random cut keeps of each class.
+    pub(crate) counts: Vec<usize>,
     pub(crate) rarest: Code,
     pub(crate) seed: Seed,
 }
@@ -55,10 +57,10 @@ impl Job<'_> {
     }
 
     fn surplus(&self) -> Vec<u32> {
-        let classes = self.table.rows_by_class();
-        let size = classes[usize::from(self.rarest)].len();
-        let surplus = classes.into_iter().enumerate().flat_map(|(class, mut rows)| {
-            rows.partial_shuffle(&mut self.seed.derive(class).random(), size).1.to_vec()
+        let classes = self.table.rows_by_class().into_iter().enumerate();
+        let surplus = classes.flat_map(|(class, mut rows)| {
+            let random = &mut self.seed.derive(class).random();
+            rows.partial_shuffle(random, self.counts[class]).1.to_vec()
         });
         surplus.collect()
     }
@@ -92,9 +94,9 @@ impl Job<'_> {
         let mut classes = self.table.rows_by_class();
         let rare = std::mem::take(&mut classes[usize::from(self.rarest)]);
         let mut removed = Vec::new();
-        for (class, mut rows) in
-            classes.into_iter().enumerate().filter(|(_, rows)| !rows.is_empty())
-        {
+        let is_target = |row: &u32| self.targets.binary_search(row).is_ok();
+        let classes = classes.into_iter().enumerate();
+        for (class, mut rows) in classes.filter(|(_, rows)| rows.first().is_some_and(is_target)) {
             let first = rows.remove(self.seed.derive(class).random().random_range(0..rows.len()));
             let near = self.search.among(self.table, &rows, &[&rare[..], &[first]].concat());
             let judged = rows.iter().zip(near.iter());

@@ -1,22 +1,32 @@
 use neighbours::Search;
 use nominal_core::distance::Distance;
 use nominal_core::text::quoted;
-use nominal_core::{Code, Notice, Resampled, Result, Sampler, Seed, Table, Working};
+use nominal_core::{Code, Error, Notice, Resampled, Result, Sampler, Seed, Table, Working};
 
 use crate::rules::{Job, Rule};
 
 /// Removes rows. It spares the rarest class unless told otherwise, and never empties a class.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Undersampler {
     rule: Rule,
     search: Search,
-    spares_rarest: bool,
+    targets: Targets,
+    /// The rows that [`Rule::Random`] keeps of each class.
+    counts: Option<Vec<usize>>,
+}
+
+/// The classes that may lose rows.
+#[derive(Clone, Debug)]
+enum Targets {
+    AllButRarest,
+    All,
+    Only(Vec<usize>),
 }
 
 impl Undersampler {
     fn new(rule: Rule, k: usize) -> Undersampler {
         let search = Search::default().k(k).expect("the default k is in range");
-        Undersampler { rule, search, spares_rarest: true }
+        Undersampler { rule, search, targets: Targets::AllButRarest, counts: None }
     }
 
     /// Cuts every class to the size of the rarest, at random.
@@ -59,7 +69,60 @@ impl Undersampler {
     /// Removes rows of the rarest class too, as is usual for Tomek links and edited neighbours
     /// after an oversampler.
     pub fn every_class(self) -> Undersampler {
-        Undersampler { spares_rarest: false, ..self }
+        Undersampler { targets: Targets::All, ..self }
+    }
+
+    /// Removes rows only of the classes at these positions, from 0, which may include the rarest.
+    pub fn classes(self, positions: impl Into<Vec<usize>>) -> Undersampler {
+        Undersampler { targets: Targets::Only(positions.into()), ..self }
+    }
+
+    /// Makes [`Undersampler::random`] cut each class to its count of rows, in the order of the
+    /// classes. A count of 0, or above its class's size, is an error when the sampler runs.
+    pub fn counts(self, counts: impl Into<Vec<usize>>) -> Result<Undersampler> {
+        if self.rule != Rule::Random {
+            return Err(Error::Conflict("only random undersampling takes counts".into()));
+        }
+        Ok(Undersampler { counts: Some(counts.into()), ..self.every_class() })
+    }
+
+    /// For each class, whether it may lose rows.
+    fn target_classes(&self, table: &Table, rarest: Code) -> Result<Vec<bool>> {
+        let classes = 0..table.classes();
+        Ok(match &self.targets {
+            Targets::AllButRarest => classes.map(|class| class != usize::from(rarest)).collect(),
+            Targets::All => vec![true; classes.len()],
+            Targets::Only(positions) => {
+                if let Some(position) = positions.iter().find(|&at| !classes.contains(at)) {
+                    let last = classes.end - 1;
+                    return Err(Error::Shape(format!(
+                        "there is no class at position {position}: they run from 0 to {last}"
+                    )));
+                }
+                classes.map(|class| positions.contains(&class)).collect()
+            }
+        })
+    }
+
+    /// For each class, the rows that a random cut keeps.
+    fn kept_counts(&self, table: &Table, rarest: Code) -> Result<Vec<usize>> {
+        let sizes = table.class_sizes();
+        let Some(counts) = &self.counts else {
+            return Ok(vec![sizes[usize::from(rarest)]; sizes.len()]);
+        };
+        let (given, classes) = (counts.len(), sizes.len());
+        if given != classes {
+            return Err(Error::Shape(format!("there are {given} counts for {classes} classes")));
+        }
+        for ((name, size), &count) in table.schema().classes.iter().zip(sizes).zip(counts) {
+            if count > size || count == 0 && size > 0 {
+                let name = quoted(name);
+                return Err(Error::Shape(format!(
+                    "class {name} has {size} rows, so it cannot be cut to {count}"
+                )));
+            }
+        }
+        Ok(counts.clone())
     }
 }
 
@@ -73,9 +136,12 @@ fn rarest_class(table: &Table) -> Code {
 impl Sampler for Undersampler {
     fn resample(&self, table: &Table, seed: Seed) -> Result<Resampled> {
         let rarest = rarest_class(table);
-        let targets = table.rows_where(|row| !self.spares_rarest || table.labels()[row] != rarest);
+        let (is_target, counts) =
+            (self.target_classes(table, rarest)?, self.kept_counts(table, rarest)?);
+        let targets = table.rows_where(|row| is_target[usize::from(table.labels()[row])]);
+        let job = Job { table, search: self.search, targets, counts, rarest, seed };
         let mut keep = vec![true; table.rows()];
-        for row in self.rule.removals(&Job { table, search: self.search, targets, rarest, seed })? {
+        for row in self.rule.removals(&job)? {
             keep[row as usize] = false;
         }
 

@@ -10,12 +10,13 @@ use undersample::Undersampler;
 
 use super::method::Method;
 use super::spec::{self, Help};
-use super::spec::{Entry, Key, Values};
+use super::spec::{Entry, Key, Numbers, Values};
 
 /// Adds the entry's step to a chain.
 type Build = fn(&Values, &mut Method) -> Result<()>;
 
-const AMOUNT: &[Key] = &[("beta", "1"), ("percent", ""), ("threshold", "0.75")];
+const AMOUNT: &[Key] = &[("beta", "1"), ("percent", ""), ("counts", ""), ("threshold", "0.75")];
+const CLASSES: &[Key] = &[("classes", "")];
 const DISTANCE: &[Key] = &[("q", "1"), ("scale", "true")];
 const NEAR: &[Key] = &[("k", "5")];
 const GAP: &[Key] = &[("gap", "row")];
@@ -122,31 +123,31 @@ const METHODS: &[Entry<Build>] = &[
     Entry {
         name: "random-under",
         summary: "cut every class to the size of the rarest",
-        keys: &[],
+        keys: &[&[("counts", "")]],
         build: |values, method| shrink(Undersampler::random(), values, method),
     },
     Entry {
         name: "tomek",
         summary: "remove mutual nearest neighbours of different classes",
-        keys: &[DISTANCE],
+        keys: &[CLASSES, DISTANCE],
         build: |values, method| shrink(cleaner(Undersampler::tomek(), method), values, method),
     },
     Entry {
         name: "enn",
         summary: "remove rows that have a neighbour of another class",
-        keys: &[&[("k", "3")], DISTANCE],
+        keys: &[&[("k", "3")], CLASSES, DISTANCE],
         build: |values, method| shrink(cleaner(Undersampler::enn(), method), values, method),
     },
     Entry {
         name: "one-sided",
         summary: "remove rows far from the rarest class, then Tomek links",
-        keys: &[&[("k", "1")], DISTANCE],
+        keys: &[&[("k", "1")], CLASSES, DISTANCE],
         build: |values, method| shrink(Undersampler::one_sided(), values, method),
     },
     Entry {
         name: "ncr",
         summary: "remove outvoted rows, and those that outvote a rare row",
-        keys: &[&[("k", "3")], DISTANCE],
+        keys: &[&[("k", "3")], CLASSES, DISTANCE],
         build: |values, method| shrink(Undersampler::ncr(), values, method),
     },
 ];
@@ -161,7 +162,10 @@ fn distance(values: &Values) -> Result<Distance> {
 }
 
 fn grow(sampler: Oversampler, values: &Values, method: &mut Method) -> Result<()> {
-    values.refuse_both("beta", "percent")?;
+    for (a, b) in [("beta", "percent"), ("beta", "counts"), ("percent", "counts")] {
+        values.refuse_both(a, b)?;
+    }
+    let sampler = values.apply("counts", sampler, |s, Numbers(counts)| Ok(s.counts(counts)))?;
     let sampler = values.apply("k", sampler, Oversampler::k)?;
     let sampler = values.apply("beta", sampler, Oversampler::beta)?;
     let sampler = values.apply("percent", sampler, Oversampler::percent)?;
@@ -191,6 +195,8 @@ fn cleaner(sampler: Undersampler, method: &Method) -> Undersampler {
 }
 
 fn shrink(sampler: Undersampler, values: &Values, method: &mut Method) -> Result<()> {
+    let sampler = values.apply("counts", sampler, |s, Numbers(counts)| s.counts(counts))?;
+    let sampler = values.apply("classes", sampler, |s, Numbers(classes)| Ok(s.classes(classes)))?;
     method.push(values.apply("k", sampler, Undersampler::k)?.distance(distance(values)?))
 }
 

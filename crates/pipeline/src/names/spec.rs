@@ -91,6 +91,22 @@ impl Value for Fraction {
     const EXPECTED: &str = "a number or a fraction";
 }
 
+/// Whole numbers between slashes, such as `500/120`. There may be none.
+pub(crate) struct Numbers(pub(crate) Vec<usize>);
+
+impl FromStr for Numbers {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Numbers, Self::Err> {
+        let parts = text.split('/').filter(|_| !text.is_empty());
+        parts.map(|part| part.trim().parse()).collect::<Result<_, _>>().map(Numbers)
+    }
+}
+
+impl Value for Numbers {
+    const EXPECTED: &str = "whole numbers between slashes, such as 500/120";
+}
+
 impl Value for bool {
     const EXPECTED: &str = "true or false";
 }
