@@ -1,10 +1,10 @@
 # Runs one job with one R peer, for `cargo xtask bench`.
 #
-#   Rscript driver.R C50|ranger fit TABLE.csv [TRAINING_ROWS]
-#   Rscript driver.R ranger REPEATS:KIND,KIND,... TABLE.csv
+#   Rscript driver.R C50|ranger train MODEL TABLE.csv [--training-rows N]
+#   Rscript driver.R ranger compare REPEATS:KIND,KIND,... TABLE.csv
 #
-# The first line printed is the seconds that the job took. Given TRAINING_ROWS, `fit` learns from
-# that many rows and prints its class for each of the others. The second form cross-validates one
+# The first line printed is the seconds that the job took. With --training-rows, `train` learns
+# from that many rows and prints its predictions for the others as CSV. `compare` cross-validates one
 # forest of each KIND (see `training_rows`) on 10 folds, and prints the first kind's accuracy.
 # The exit code is 3 if the peer is not installed.
 
@@ -29,8 +29,12 @@ fit <- function(x, y) {
 }
 
 predict_held_out <- function(x, y, rows) {
-  predicted <- predict(fit(x[rows, ], y[rows]), x[-rows, ])
-  as.character(if (peer == "C50") predicted else predicted$predictions)
+  model <- fit(x[rows, ], y[rows])
+  if (peer == "C50") return(c("predicted", as.character(predict(model, x[-rows, ]))))
+  votes <- predict(model, x[-rows, ], predict.all = TRUE)$predictions
+  scores <- sapply(seq_len(nlevels(y)), function(class) rowMeans(votes == class))
+  cells <- cbind(levels(y)[max.col(scores, "first")], scores)
+  apply(rbind(c("predicted", paste0("score_", levels(y))), cells), 1, paste, collapse = ",")
 }
 
 # Rows of the number that evenhand trains on. Random copies stand in for every oversampler, so the
@@ -63,7 +67,7 @@ cross_validate <- function(x, y, repeats, kinds) {
 }
 
 start <- Sys.time()
-x <- data.table::fread(args[3], stringsAsFactors = TRUE, data.table = FALSE, check.names = TRUE)
+x <- data.table::fread(args[4], stringsAsFactors = TRUE, data.table = FALSE, check.names = TRUE)
 y <- x[[ncol(x)]]
 x <- x[-ncol(x)]
 if (peer == "C50") {
@@ -74,11 +78,11 @@ if (peer == "C50") {
   names(x) <- paste0("x", seq_along(x))
 }
 answer <- character()
-if (args[2] != "fit") {
-  plan <- strsplit(args[2], "[:,]")[[1]]
+if (args[2] == "compare") {
+  plan <- strsplit(args[3], "[:,]")[[1]]
   answer <- cross_validate(x, y, as.integer(plan[1]), plan[-1])
-} else if (length(args) > 3) {
-  answer <- predict_held_out(x, y, seq_len(as.integer(args[4])))
+} else if (length(args) > 4) {
+  answer <- predict_held_out(x, y, seq_len(as.integer(args[6])))
 } else {
   model <- fit(x, y)
   # C5.0 reports a table that it cannot read without raising an error.

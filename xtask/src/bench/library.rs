@@ -8,10 +8,10 @@ use experiments::{Classifier, Experiment, Goal, Method, Metric};
 use nominal_core::{Learner, Model, Sampler, Seed, Table};
 use pipeline::Pipeline;
 
+use super::harness::{Bench, RESULT};
 use super::jobs::{models, samplers};
-use super::process::RESULT;
+use super::markdown::{print_header, print_row, seconds};
 use super::tables::Data;
-use super::{Bench, print_header, print_row, seconds};
 
 pub(super) fn run(bench: &Bench, data: &Data, file: &str) -> Result<()> {
     print_header(&[&format!("`library`, {data}"), "seconds"]);

@@ -10,7 +10,7 @@ use flate2::read::GzDecoder;
 use nominal_core::Seed;
 use rand::seq::SliceRandom;
 
-use super::Bench;
+use super::harness::Bench;
 use super::synthetic::Shape;
 use crate::workspace;
 
@@ -114,4 +114,16 @@ impl Bench {
 
 pub(super) fn last_cell(line: &str) -> &str {
     line.rsplit_once(',').map_or(line, |(_, cell)| cell)
+}
+
+/// The cells under `name`, in unquoted CSV whose header is the first line to begin with `start`.
+pub(super) fn column<'a>(
+    text: &'a str,
+    start: &str,
+    name: &str,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    let mut lines = text.lines();
+    let header = lines.find(|line| line.starts_with(start)).unwrap_or_default();
+    let place = header.split(',').position(|cell| cell == name);
+    lines.filter_map(move |line| line.split(',').nth(place?))
 }

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 
+use super::args::Args;
+use super::harness::{Bench, Cost, Failure, RESULT, TIMED_OUT};
 use super::jobs::{models, samplers};
-use super::process::{Cost, Failure, RESULT, TIMED_OUT};
+use super::markdown::{print_header, print_row, seconds};
 use super::synthetic::Shape;
 use super::tables::Data;
-use super::{Args, Bench, print_header, print_row, seconds};
 
 const MIXED: Shape = Shape::new(10_000, 10, 10);
 

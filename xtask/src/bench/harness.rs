@@ -1,12 +1,13 @@
-//! Runs a program, and measures its time and peak memory.
+//! Builds evenhand, runs a program, and measures its time and peak memory.
 
 use std::fs::{self, File};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
-use super::Bench;
+use crate::workspace;
 
 /// The exit code of `timeout` when the time is up.
 pub(super) const TIMED_OUT: i32 = 124;
@@ -56,7 +57,30 @@ impl std::fmt::Display for Failure {
 
 impl std::error::Error for Failure {}
 
+/// What every part of the benchmark needs.
+pub(super) struct Bench {
+    binary: PathBuf,
+    /// Holds the generated tables, and what the commands write.
+    pub folder: PathBuf,
+    pub runs: u32,
+}
+
 impl Bench {
+    /// Builds the release binary, and prints the hardware.
+    pub(super) fn start(runs: u32) -> Result<Bench> {
+        let (binary, folder) = (workspace::build_release()?, workspace::target()?.join("bench"));
+        fs::create_dir_all(&folder)?;
+        println!("{}. Each time is the best of {runs}.", hardware());
+        Ok(Bench { binary, folder, runs })
+    }
+
+    /// The binary, with arguments that hold no spaces. It runs in [`Bench::folder`].
+    pub(super) fn evenhand(&self, arguments: &str) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.args(arguments.split_whitespace());
+        command
+    }
+
     /// Runs the program and arguments of `command` in the benchmark's folder, for at most `cap`
     /// seconds. If it ends badly, the error is a [`Failure`].
     ///
@@ -105,4 +129,13 @@ impl Bench {
     pub(super) fn output(&self) -> Result<String> {
         Ok(fs::read_to_string(self.folder.join(OUTPUT))?)
     }
+}
+
+fn hardware() -> String {
+    let cpu = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = cpu.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
+    let model = model.map_or(std::env::consts::ARCH, |(_, model)| model);
+    let vectors = [(" avx512f", " with AVX-512"), (" avx2", " with AVX2")];
+    let vectors = vectors.iter().find(|(flag, _)| cpu.contains(flag)).map_or("", |pair| pair.1);
+    format!("{model}{vectors}, {} threads", rayon::current_num_threads())
 }

@@ -1,0 +1,78 @@
+"""The peers' classifiers. Each imports its library only when it is asked for."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+
+from tables import Array, Estimator, Table
+
+# The keys of a model's spelling: `svm:c=100` has {"c": "100"}.
+Keys = dict[str, str]
+
+
+@dataclass
+class Model:
+    """A classifier in scikit-learn's manner, and how it is given a table's cells."""
+
+    classifier: Estimator
+    cells: Callable[[Table], Array] = Table.single_precision
+
+
+def forest(library: str, _keys: Keys, _training: Table) -> Model:
+    ensemble = import_module(f"{library}.ensemble")
+    return Model(ensemble.RandomForestClassifier(100, n_jobs=-1, random_state=1))
+
+
+def svm(library: str, keys: Keys, training: Table) -> Model:
+    mean, deviation = training.cells.mean(0), training.cells.std(0)
+    classifier = import_module(f"{library}.svm").SVC(C=float(keys["c"]), gamma="auto")
+    return Model(classifier, lambda table: ((table.cells - mean) / deviation).astype("float32"))
+
+
+# For each peer and model's name, what makes the model from its keys and the training table.
+MODELS: dict[tuple[str, str], Callable[[Keys, Table], Model]] = {
+    ("scikit-learn", "forest"): partial(forest, "sklearn"),
+    ("scikit-learn", "svm"): partial(svm, "sklearn"),
+    ("scikit-learn-intelex", "forest"): partial(forest, "sklearnex"),
+    ("scikit-learn-intelex", "svm"): partial(svm, "sklearnex"),
+}
+
+
+def fit(peer: str, spec: str, table: Table) -> Model:
+    name, *pairs = spec.split(":")
+    model = MODELS[peer, name](dict(pair.split("=") for pair in pairs), table)
+    model.classifier.fit(model.cells(table), table.labels)
+    return model
+
+
+def training(peer: str, spec: str) -> Callable[[Table], Iterable[str]]:
+    def train(table: Table) -> Iterable[str]:
+        fit(peer, spec, table)
+        return []
+
+    return train
+
+
+def scoring(peer: str, spec: str, training_table: Table) -> Callable[[Table], Iterable[str]]:
+    model = fit(peer, spec, training_table)
+
+    def score(table: Table) -> Iterable[str]:
+        model.classifier.predict_proba(model.cells(table))
+        return []
+
+    return score
+
+
+def holding_out(peer: str, spec: str, training_rows: int) -> Callable[[Table], Iterable[str]]:
+    def predict(table: Table) -> Iterable[str]:
+        model = fit(peer, spec, table.rows(slice(training_rows)))
+        classifier, cells = model.classifier, model.cells(table.rows(slice(training_rows, None)))
+        columns = {"predicted": [table.classes[int(c)] for c in classifier.predict(cells).ravel()]}
+        if hasattr(classifier, "predict_proba"):
+            names = [f"score_{table.classes[int(label)]}" for label in classifier.classes_]
+            columns.update(zip(names, classifier.predict_proba(cells).T, strict=True))
+        rows = [columns, *zip(*columns.values(), strict=True)]
+        return (",".join(map(str, row)) for row in rows)
+
+    return predict
