@@ -50,6 +50,8 @@ any_model! {
     Tree(trees::Tree),
     /// A random forest.
     Forest(trees::forest::Forest),
+    /// Gradient-boosted trees.
+    Boost(boost::Boost),
     /// A support vector classifier.
     Svm(svm::Svm),
 }

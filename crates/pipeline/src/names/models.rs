@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use boost::BoostLearner;
 use nominal_core::{Error, Learner, Result};
 use svm::{Kernel, Solver, SvmLearner};
 use trees::forest::ForestLearner;
@@ -43,6 +44,15 @@ const MODELS: &[Entry<Build>] = &[
             let forest = values.apply("trees", ForestLearner::default(), ForestLearner::trees)?;
             Ok(listed(values.apply("mtry", forest, ForestLearner::mtry)?))
         },
+    },
+    Entry {
+        name: "boost",
+        summary: "gradient-boosted trees; inner folds choose how many unless trees is given",
+        keys: &[
+            &[("trees", ""), ("depth", "5"), ("rate", ""), ("l2", "3"), ("min-hessian", "0.1")],
+            &[("rows", "0.8"), ("columns", "0.5"), ("noise", "0"), ("thinning", "0.5")],
+        ],
+        build: boost,
     },
     Entry {
         name: "svm",
@@ -88,6 +98,18 @@ fn tree(learner: TreeLearner, values: &Values) -> Result<NamedLearner> {
     }
     let learner = learner.pruning(pruning)?.raising(values.get("raising")?);
     Ok(listed(values.apply("min-leaf", learner, TreeLearner::min_leaf)?))
+}
+
+fn boost(values: &Values) -> Result<NamedLearner> {
+    let boost = values.apply("trees", BoostLearner::default(), BoostLearner::trees)?;
+    let boost = values.apply("depth", boost, BoostLearner::depth)?;
+    let boost = values.apply("rate", boost, BoostLearner::rate)?;
+    let boost = values.apply("l2", boost, BoostLearner::l2)?;
+    let boost = values.apply("min-hessian", boost, BoostLearner::min_hessian)?;
+    let boost = values.apply("rows", boost, BoostLearner::row_share)?;
+    let boost = values.apply("columns", boost, BoostLearner::column_share)?;
+    let boost = values.apply("noise", boost, BoostLearner::noise)?;
+    Ok(listed(values.apply("thinning", boost, BoostLearner::thinning)?))
 }
 
 fn svm(values: &Values) -> Result<NamedLearner> {

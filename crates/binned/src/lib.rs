@@ -1,0 +1,48 @@
+//! What forests and boosting share. Cells become small whole numbers called bins, a [`Tree`] tests
+//! bins, and a [`Router`] sends a block of rows down a tree together.
+//!
+//! ```
+//! use binned::{Link, Matrix, Router, Test, Tree, quantile_cuts};
+//! use nominal_core::Table;
+//!
+//! let sizes = [1.0, 2.0, f64::NAN, 9.0];
+//! let table = Table::builder().numeric("size", sizes).target("class", ["a", "a", "b", "b"])?;
+//! let cuts = [quantile_cuts(&sizes, 254)];
+//! assert_eq!(cuts[0], [1.5, 5.5]);
+//! let matrix = Matrix::new(table.schema(), table.columns(), &cuts, 0..4);
+//! assert_eq!(matrix.bytes(0), [1, 2, 0, 3]);
+//!
+//! let mut tree = Tree::default();
+//! let [left, right] = tree.add_split(None, Test::ordered(0, 2, true));
+//! tree.attach(left, Link::leaf(0));
+//! tree.attach(right, Link::leaf(1));
+//! let mut outcomes = [0; 4];
+//! Router::new(&tree).outcomes(&matrix, 0, &mut outcomes);
+//! assert_eq!(outcomes, [0, 0, 1, 1]);
+//! # Ok::<(), nominal_core::Error>(())
+//! ```
+
+mod cuts;
+mod lists;
+mod matrix;
+mod preorder;
+mod router;
+mod scale;
+mod tree;
+
+pub use cuts::{MAX_CUTS, bin_numbers, check_cuts, cut_between, quantile_cuts, sort_key};
+pub use lists::Lists;
+pub use matrix::{Matrix, TILE};
+pub use preorder::Preorder;
+pub use router::Router;
+pub use scale::{NARROW_BINS, Scale};
+pub use tree::{Link, Parent, Test, Tree};
+
+/// What is wrong with a part of a saved model, as the end of a sentence about that model.
+pub type Fault = &'static str;
+
+/// Fails with `fault` unless the condition `holds`.
+#[inline]
+pub fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(fault) }
+}
