@@ -1,6 +1,7 @@
 //! The crates together, against worked cases and the answers of other programs.
 
 mod audit;
+mod classifiers;
 mod contract;
 mod distance;
 mod evolve;

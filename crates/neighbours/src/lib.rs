@@ -21,11 +21,13 @@
 
 mod grid;
 mod kd_tree;
+mod knn;
 mod lanes;
 mod leaves;
 mod merged;
 mod search;
 mod tile;
 
+pub use knn::{Knn, KnnLearner};
 pub use lanes::Kernel;
 pub use search::{Neighbours, Search};

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use nominal_core::distance::{Distance, Points};
+use nominal_core::distance::{Distance, Metric, Points};
 use nominal_core::{Error, Result, Table};
 use rayon::prelude::*;
 
@@ -115,11 +115,23 @@ impl Search {
     ///
     /// Panics if a row is not in the table.
     pub fn among(&self, table: &Table, queries: &[u32], candidates: &[u32]) -> Neighbours {
-        self.among_with(table, queries, candidates, |scan| self.kernel.run(scan))
+        self.among_by(&self.distance.learn(table), table, queries, candidates)
+    }
+
+    /// The same, by a metric that may come from another table with all of this one's categories.
+    pub(crate) fn among_by(
+        &self,
+        metric: &Metric,
+        table: &Table,
+        queries: &[u32],
+        candidates: &[u32],
+    ) -> Neighbours {
+        self.among_with(metric, table, queries, candidates, |scan| self.kernel.run(scan))
     }
 
     fn among_with(
         &self,
+        metric: &Metric,
         table: &Table,
         queries: &[u32],
         candidates: &[u32],
@@ -140,7 +152,6 @@ impl Search {
         });
         let point_of_query: Vec<usize> = point_of_query.collect();
 
-        let metric = self.distance.learn(table);
         let points = metric.points(table, &rows);
         let merged = Merged::new(&points, rows.len(), &rows[..candidates]);
         let grid = Grid::new(&points, &merged.point_of_place);

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use nominal_core::{Column, Model, Schema, Scores};
 use serde::{Deserialize, Serialize};
 
+use crate::blend::{Blend, Member};
+
 macro_rules! any_model {
     ($($(#[$doc:meta])* $variant:ident($model:ty),)*) => {
         /// A model of any kind. In the model file, its key is the variant's name in kebab case.
@@ -54,6 +56,20 @@ any_model! {
     Boost(boost::Boost),
     /// A support vector classifier.
     Svm(svm::Svm),
+    /// A logistic regression.
+    Logistic(additive::Logistic),
+    /// A naive Bayes model.
+    NaiveBayes(additive::NaiveBayes),
+    /// A k-nearest-neighbours classifier.
+    Knn(neighbours::Knn),
+    /// A blend of other models, as `auto` learns.
+    Blend(Blend<AnyModel>),
+}
+
+impl Member for AnyModel {
+    fn is_blend(&self) -> bool {
+        matches!(self, AnyModel::Blend(_))
+    }
 }
 
 impl Model for AnyModel {

@@ -23,6 +23,7 @@
 
 mod any_model;
 mod audit;
+mod blend;
 mod calibrator;
 mod classifier;
 mod decision;
@@ -35,6 +36,7 @@ pub mod wrappers;
 
 pub use any_model::AnyModel;
 pub use audit::Audit;
+pub use blend::{Blend, Member};
 pub use calibrator::Calibrator;
 pub use classifier::{Classifier, Predictions};
 pub use decision::Decision;

@@ -72,7 +72,10 @@ fn every_kernel_finds_what_a_plain_search_finds() {
             assert!(found == expected, "case {case} on {kernel:?}");
         }
         // The layout of AVX-512, for processors that lack it.
-        let found = search.among_with(&table, &queries, &candidates, |s| s.run(Portable::<16>));
+        let found =
+            search.among_with(&search.distance.learn(&table), &table, &queries, &candidates, |s| {
+                s.run(Portable::<16>)
+            });
         assert!(found == expected, "case {case} on 16 lanes");
     }
     assert!(widest_column > 256);

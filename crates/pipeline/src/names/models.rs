@@ -2,14 +2,16 @@
 
 use std::str::FromStr;
 
+use additive::{LogisticLearner, NaiveBayesLearner};
 use boost::BoostLearner;
+use neighbours::KnnLearner;
 use nominal_core::{Error, Learner, Result};
 use svm::{Kernel, Solver, SvmLearner};
 use trees::forest::ForestLearner;
 use trees::{Pruning, TreeLearner};
 
 use super::NamedLearner;
-use super::spec::{self, Entry, Fraction, Help, Key, Values};
+use super::spec::{self, Entry, Fraction, Help, Key, OrAuto, Values};
 use crate::AnyModel;
 
 type Build = fn(&Values) -> Result<NamedLearner>;
@@ -62,6 +64,30 @@ const MODELS: &[Entry<Build>] = &[
             &[("cache", "200"), ("max-iterations", "100000000")],
         ],
         build: svm,
+    },
+    Entry {
+        name: "logistic",
+        summary: "logistic regression; c=auto lets inner folds choose c, and smooth adds curves",
+        keys: &[&[("c", "1"), ("smooth", "false")]],
+        build: |values| {
+            let logistic = LogisticLearner::default().smooth(values.get("smooth")?);
+            Ok(listed(match values.get("c")? {
+                OrAuto(Some(c)) => logistic.c(c)?,
+                OrAuto(None) => logistic.choosing_c(),
+            }))
+        },
+    },
+    Entry {
+        name: "naive-bayes",
+        summary: "naive Bayes, with add-one counts and normal densities",
+        keys: &[],
+        build: |_| Ok(listed(NaiveBayesLearner)),
+    },
+    Entry {
+        name: "knn",
+        summary: "the k nearest training rows vote",
+        keys: &[&[("k", "5")]],
+        build: |values| Ok(listed(values.apply("k", KnnLearner::default(), KnnLearner::k)?)),
     },
 ];
 

@@ -107,6 +107,21 @@ impl Value for Numbers {
     const EXPECTED: &str = "whole numbers between slashes, such as 500/120";
 }
 
+/// A number, or `auto` to have it chosen.
+pub(crate) struct OrAuto(pub(crate) Option<f64>);
+
+impl FromStr for OrAuto {
+    type Err = std::num::ParseFloatError;
+
+    fn from_str(text: &str) -> Result<OrAuto, Self::Err> {
+        (text != "auto").then(|| text.parse()).transpose().map(OrAuto)
+    }
+}
+
+impl Value for OrAuto {
+    const EXPECTED: &str = "a number or auto";
+}
+
 impl Value for bool {
     const EXPECTED: &str = "true or false";
 }

@@ -17,10 +17,12 @@
 //! # Ok::<(), nominal_core::Error>(())
 //! ```
 
+mod blending;
 mod calibrating;
 mod deciding;
 mod preparing;
 
+pub use blending::Blending;
 pub use calibrating::Calibrating;
 pub use deciding::Deciding;
 pub use preparing::{EqualWeights, Preparing, Resample};

@@ -1,0 +1,164 @@
+//! A cheap stand-in for the Hessian, which lets conjugate gradients finish in a few steps even when
+//! columns are nearly collinear.
+//!
+//! It treats each output alone. For the first terms, the *head*, it has all second derivatives, from
+//! a sample of the tiles, as a lower triangle stored row by row. For the rest it has the diagonal.
+
+use nominal_core::Result;
+use rayon::prelude::*;
+
+use super::loss::{Expansion, Loss};
+use super::tile::{Lanes, Partial, Tile, total, vectorised};
+
+/// The most terms in the head, whose cost grows with their square.
+const MOST_HEAD: usize = 256;
+/// The most tiles that are sampled for the head.
+const MOST_SAMPLED: usize = 32;
+
+/// The second derivatives of one output's loss, without the penalty.
+pub(super) struct Curvature {
+    head: Vec<f64>,
+    diagonal: Vec<f64>,
+}
+
+/// Where a row of a lower triangle starts.
+fn start(row: usize) -> usize {
+    row * (row + 1) / 2
+}
+
+impl Curvature {
+    /// With many categories the head has only dense terms. Categories are nearly orthogonal anyway.
+    fn head_terms(loss: &Loss) -> usize {
+        if loss.terms <= MOST_HEAD / 2 { loss.terms } else { loss.dense.min(MOST_HEAD) }
+    }
+
+    /// About how many products with the Hessian cost as much as [`Curvature::measure`].
+    pub(super) fn cost(loss: &Loss) -> usize {
+        let (head, tiles) = (Curvature::head_terms(loss), loss.tiles.len());
+        let ones = loss.tiles[0].ones_by_row().next().map_or(0, <[u32]>::len);
+        // A one-hot term costs about as much as eight dense ones.
+        1 + start(head) * tiles.min(MOST_SAMPLED) / (2 * (loss.dense + 8 * ones) * tiles)
+    }
+
+    pub(super) fn measure(loss: &Loss, here: &Expansion, output: usize) -> Result<Curvature> {
+        let terms = Curvature::head_terms(loss);
+        let step = loss.tiles.len().div_ceil(MOST_SAMPLED);
+        let mut sums = vec![Partial::default(); start(terms)];
+        let mut diagonal = vec![0.0; loss.terms];
+        for (at, tile) in loss.tiles.iter().enumerate() {
+            loss.progress.check()?;
+            let curvature = loss.curvature(here, at, output);
+            if at % step == 0 {
+                add_outer_products(&head_of(tile, terms), &curvature, &mut sums);
+            }
+            if terms < loss.terms {
+                add_squares(tile, &curvature, terms, &mut diagonal);
+            }
+        }
+        let scale = loss.tiles.len() as f64 / loss.tiles.len().div_ceil(step) as f64;
+        let head = sums.iter().map(|sums| scale * total(sums)).collect();
+        Ok(Curvature { head, diagonal: diagonal.split_off(terms) })
+    }
+}
+
+/// The first `terms` of a tile, all made dense.
+fn head_of(tile: &Tile, terms: usize) -> Vec<Lanes> {
+    let mut head = tile.dense[..terms.min(tile.dense.len())].to_vec();
+    if terms > head.len() {
+        head.resize(terms, Lanes::ZERO);
+        for (lane, ones) in tile.ones_by_row().enumerate() {
+            ones.iter().for_each(|&one| head[tile.dense.len() + one as usize].0[lane] = 1.0);
+        }
+    }
+    head
+}
+
+fn add_outer_products(terms: &[Lanes], curvature: &Lanes, sums: &mut [Partial]) {
+    vectorised(
+        #[inline(always)]
+        || {
+            for (row, term) in terms.iter().enumerate() {
+                let weighted = term.times(curvature);
+                for (other, sums) in terms[..=row].iter().zip(&mut sums[start(row)..]) {
+                    weighted.add_products(other, sums);
+                }
+            }
+        },
+    );
+}
+
+/// Adds to the diagonal, for the terms from `first` on.
+fn add_squares(tile: &Tile, curvature: &Lanes, first: usize, diagonal: &mut [f64]) {
+    let (dense, sparse) = diagonal.split_at_mut(tile.dense.len());
+    for (term, sum) in tile.dense.iter().zip(dense).skip(first) {
+        *sum += f64::from(term.times(term).times(curvature).0.iter().sum::<f32>());
+    }
+    tile.add_transposed(curvature, &mut [], sparse);
+}
+
+/// Each output's curvature plus the penalty, with the head as its Cholesky factor.
+pub(super) struct Preconditioner(Vec<Curvature>);
+
+impl Preconditioner {
+    pub(super) fn new(curvatures: &[Curvature], penalty: f64) -> Preconditioner {
+        let factored = curvatures.par_iter().map(|curvature| Curvature {
+            head: cholesky(curvature.head.clone(), penalty),
+            diagonal: curvature.diagonal.iter().map(|value| value + penalty).collect(),
+        });
+        Preconditioner(factored.collect())
+    }
+
+    /// Divides `vector` by the stand-in.
+    pub(super) fn solve(&self, vector: &[f64]) -> Vec<f64> {
+        let (mut solution, terms) = (vector.to_vec(), vector.len() / self.0.len());
+        for (values, own) in solution.chunks_mut(terms).zip(&self.0) {
+            let (head, rest) = values.split_at_mut(terms - own.diagonal.len());
+            rest.iter_mut().zip(&own.diagonal).for_each(|(value, by)| *value /= by);
+            let rows = (0..head.len()).map(|row| (row, &own.head[start(row)..][..=row]));
+            for (row, factor) in rows.clone() {
+                head[row] = (head[row] - dot(&factor[..row], &head[..row])) / factor[row];
+            }
+            for (row, factor) in rows.rev() {
+                head[row] /= factor[row];
+                let solved = head[row];
+                add_scaled(&mut head[..row], -solved, factor);
+            }
+        }
+        // Adding one amount to every class's output changes no probability, so the best coefficients
+        // sum to zero over the classes, and steps that leave that plane are wasted.
+        for term in (0..terms).filter(|_| self.0.len() > 1) {
+            let mean = solution[term..].iter().step_by(terms).sum::<f64>() / self.0.len() as f64;
+            solution[term..].iter_mut().step_by(terms).for_each(|value| *value -= mean);
+        }
+        solution
+    }
+}
+
+/// Factors a lower triangle in place, after adding `penalty` to its diagonal.
+fn cholesky(mut triangle: Vec<f64>, penalty: f64) -> Vec<f64> {
+    for row in 0..(2 * triangle.len()).isqrt() {
+        let (earlier, own) = triangle.split_at_mut(start(row));
+        for column in 0..row {
+            let other = &earlier[start(column)..][..=column];
+            own[column] = (own[column] - dot(&own[..column], &other[..column])) / other[column];
+        }
+        // The sums were rounded to single precision, which can leave collinear terms below zero.
+        let least = penalty + 1e-5 * own[row];
+        own[row] = (own[row] + least - dot(&own[..row], &own[..row])).max(least).sqrt();
+    }
+    triangle
+}
+
+/// Eight sums that do not wait for each other, so that it vectorises.
+pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+pub(super) fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
+}
