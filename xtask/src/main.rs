@@ -2,6 +2,7 @@
 
 mod bench;
 mod dist;
+mod quality;
 mod reproduce;
 mod workspace;
 
@@ -11,7 +12,13 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
     /// Time evenhand beside its peers
-    Bench(bench::Args),
+    #[command(args_conflicts_with_subcommands = true)]
+    Bench {
+        #[command(subcommand)]
+        quality: Option<quality::Task>,
+        #[command(flatten)]
+        args: bench::Args,
+    },
     /// Rerun an experiment
     #[command(subcommand)]
     Reproduce(reproduce::Experiments),
@@ -21,7 +28,8 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
-        Task::Bench(args) => bench::run(&args),
+        Task::Bench { quality: Some(task), .. } => quality::run(task),
+        Task::Bench { args, .. } => bench::run(&args),
         Task::Reproduce(experiment) => reproduce::run(experiment),
         Task::Dist => dist::run(),
     }

@@ -20,7 +20,7 @@ pub(super) const RESULT: &str = "result.csv";
 
 /// What one run cost.
 #[derive(Clone, Copy)]
-pub(super) struct Cost {
+pub(crate) struct Cost {
     pub seconds: f64,
     pub megabytes: f64,
 }
@@ -58,7 +58,7 @@ impl std::fmt::Display for Failure {
 impl std::error::Error for Failure {}
 
 /// What every part of the benchmark needs.
-pub(super) struct Bench {
+pub(crate) struct Bench {
     binary: PathBuf,
     /// Holds the generated tables, and what the commands write.
     pub folder: PathBuf,
@@ -68,14 +68,19 @@ pub(super) struct Bench {
 impl Bench {
     /// Builds the release binary, and prints the hardware.
     pub(super) fn start(runs: u32) -> Result<Bench> {
-        let (binary, folder) = (workspace::build_release()?, workspace::target()?.join("bench"));
+        Bench::with_binary(workspace::build_release()?, runs)
+    }
+
+    /// The same, for a program that is already built.
+    pub(crate) fn with_binary(binary: PathBuf, runs: u32) -> Result<Bench> {
+        let folder = workspace::target()?.join("bench");
         fs::create_dir_all(&folder)?;
         println!("{}. Each time is the best of {runs}.", hardware());
         Ok(Bench { binary, folder, runs })
     }
 
     /// The binary, with arguments that hold no spaces. It runs in [`Bench::folder`].
-    pub(super) fn evenhand(&self, arguments: &str) -> Command {
+    pub(crate) fn evenhand(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.binary);
         command.args(arguments.split_whitespace());
         command
@@ -85,7 +90,7 @@ impl Bench {
     /// seconds. If it ends badly, the error is a [`Failure`].
     ///
     /// GNU time stands in between, since a direct child's peak would include this process's.
-    pub(super) fn measure(&self, command: &Command, cap: Option<u32>) -> Result<Cost> {
+    pub(crate) fn measure(&self, command: &Command, cap: Option<u32>) -> Result<Cost> {
         let mut timed = Command::new("time");
         timed.args(["--quiet", "--format=%M", "--output=memory.txt"]).current_dir(&self.folder);
         if let Some(cap) = cap {
@@ -126,7 +131,7 @@ impl Bench {
     }
 
     /// What the last measured command printed.
-    pub(super) fn output(&self) -> Result<String> {
+    pub(crate) fn output(&self) -> Result<String> {
         Ok(fs::read_to_string(self.folder.join(OUTPUT))?)
     }
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use crate::workspace::{self, run_step};
 
 #[derive(clap::Args)]
-pub(super) struct Locations {
+pub(crate) struct Locations {
     /// Where the peers are, or are to be installed [default: target/peers]
     #[arg(long, value_name = "DIR", env = "EVENHAND_PEERS")]
     peers: Option<PathBuf>,
@@ -20,7 +20,7 @@ pub(super) struct Locations {
 }
 
 /// Each program is looked for, and installed if need be, on first use. It is `None` if that fails.
-pub(super) struct Programs {
+pub(crate) struct Programs {
     folder: PathBuf,
     python: OnceCell<Option<PathBuf>>,
     r: OnceCell<Option<PathBuf>>,
@@ -28,7 +28,7 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    pub(super) fn new(locations: &Locations) -> Result<Programs> {
+    pub(crate) fn new(locations: &Locations) -> Result<Programs> {
         // The peers run in the benchmark's folder, where a relative path means something else.
         let folder =
             absolute(locations.peers.clone().unwrap_or(workspace::target()?.join("peers")))?;
@@ -40,7 +40,7 @@ impl Programs {
         Ok(Programs { folder, python, r: OnceCell::new(), weka: OnceCell::new() })
     }
 
-    pub(super) fn python(&self) -> Option<&PathBuf> {
+    pub(crate) fn python(&self) -> Option<&PathBuf> {
         let install = |home: &Path| {
             run_step(Command::new("python3").args(["-m", "venv"]).arg(home))?;
             let mut pip = Command::new(home.join("bin/python"));

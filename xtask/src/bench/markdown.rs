@@ -1,10 +1,10 @@
 //! Prints tables that can be pasted into the docs.
 
-pub(super) fn print_header(names: &[&str]) {
+pub(crate) fn print_header(names: &[&str]) {
     println!("\n| {} |\n|{}", names.join(" | "), "---|".repeat(names.len()));
 }
 
-pub(super) fn print_row(cells: &[&str]) {
+pub(crate) fn print_row(cells: &[&str]) {
     println!("| {} |", cells.join(" | "));
 }
 

@@ -6,12 +6,12 @@
 mod answers;
 mod args;
 mod driver;
-mod harness;
-mod install;
+pub(crate) mod harness;
+pub(crate) mod install;
 mod job;
 mod jobs;
 mod library;
-mod markdown;
+pub(crate) mod markdown;
 mod peer;
 mod predictions;
 mod search;
