@@ -50,6 +50,8 @@ macro_rules! any_model {
 any_model! {
     /// An ID3 or C4.5 tree.
     Tree(trees::Tree),
+    /// A few short rules.
+    Rules(trees::rules::RuleList),
     /// A random forest.
     Forest(trees::forest::Forest),
     /// Gradient-boosted trees.

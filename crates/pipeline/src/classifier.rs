@@ -35,10 +35,10 @@ pub struct Predictions {
     pub classes: Vec<Code>,
 }
 
-/// The classifier that picks a model's highest score.
+/// The classifier that picks a model's highest score, or flags the rows that satisfy its rules.
 impl<M: Into<AnyModel>> From<M> for Classifier {
     fn from(model: M) -> Classifier {
-        Classifier {
+        let classifier = Classifier {
             method: String::new(),
             learner: String::new(),
             seed: 0,
@@ -47,7 +47,8 @@ impl<M: Into<AnyModel>> From<M> for Classifier {
             decision: Decision::Highest,
             reading: None,
             model: Arc::new(model.into()),
-        }
+        };
+        Classifier { decision: classifier.untuned_decision(), ..classifier }
     }
 }
 
@@ -118,6 +119,16 @@ impl Classifier {
             Scores::new(classes, values)
         };
         Ok(Predictions { classes: self.decision.decide(&scores), scores })
+    }
+
+    /// Rules flag every row that satisfies one of them, so their cut lies just below the last.
+    pub(crate) fn untuned_decision(&self) -> Decision {
+        let AnyModel::Rules(list) = self.model() else { return Decision::Highest };
+        let class = list.positive();
+        let mut scores: Vec<f64> = self.calibrated(list.outcomes()).of_class(class).collect();
+        let of_rest = scores.pop().expect("the last outcome is of the other rows");
+        let lowest = scores.into_iter().fold(1.0, f64::min);
+        Decision::Cut { class, above: of_rest.midpoint(lowest) }
     }
 
     fn calibrated(&self, scores: Scores) -> Scores {

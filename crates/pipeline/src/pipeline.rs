@@ -24,7 +24,8 @@ impl Learner for Pipeline<'_> {
     type Model = Classifier;
 
     fn fit(&self, table: &Table, seed: Seed) -> Result<Fitted<Classifier>> {
-        let learner = Preparing { preparation: self.method, learner: self.learner.learner() };
+        let aimed = self.learner.for_goal(self.goal);
+        let learner = Preparing { preparation: self.method, learner: aimed.learner() };
         let mut fitted = self.fit_around(learner, table, seed)?;
         fitted.notices.extend(never_predicted(&fitted.model, &table.real())?);
         Ok(fitted)
@@ -38,7 +39,8 @@ impl Learner for Pipeline<'_> {
 
 impl Pipeline<'_> {
     fn decides(&self) -> bool {
-        self.method.threshold || self.goal.aim.needs_cut() || self.learner.always_decides()
+        let is_left_to_a_cut = self.goal.aim.needs_cut() && !self.learner.is_aimed();
+        self.method.threshold || is_left_to_a_cut || self.learner.always_decides()
     }
 
     /// Whether it needs out-of-fold scores.

@@ -42,8 +42,9 @@ pub fn fit_each(
         while let Some(&(_, Pipeline { learner, .. })) = alike.first() {
             let preparation =
                 PreparedOnce { method, table, seed, prepared: &prepared, rows: Mutex::default() };
+            let aimed = learner.for_goal(goal);
             let shared = FittedOnce {
-                learner: Preparing { preparation: &preparation, learner: learner.learner() },
+                learner: Preparing { preparation: &preparation, learner: aimed.learner() },
                 fitted: OnceLock::new(),
                 out_of_fold: OnceLock::new(),
             };

@@ -28,7 +28,7 @@ fn number(tag: &str, name: &str) -> f64 {
 fn labels(svg: &str) -> Vec<[f64; 4]> {
     let bounds = |element: &str| {
         let (tag, text) = element.split("</text>").next().unwrap().split_once('>').unwrap();
-        let text = text.replace("&lt;", "<").replace("&gt;", ">");
+        let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"");
         let (x, y) = (number(tag, "x"), number(tag, "y"));
         [x, y - 12.0, x + text.width() as f64 * 13.0 * 0.61, y + 3.0]
     };
@@ -44,24 +44,25 @@ fn dot_has_an_edge_for_each_branch() {
     let expected = [
         r#"n0 [label="wage-increase-first-year""#,
         r#"n0 -> n1 [label="<= 2.5""#,
-        r#"n1 [label="bad (15.27/2.27)""#,
+        r#"n1 [label="bad: 13 of 15 (87%)""#,
         r#"n0 -> n2 [label="> 2.5""#,
         r#"n2 [label="statutory-holidays""#,
         r#"n2 -> n3 [label="<= 10""#,
-        r#"n3 [label="good (10.77/6.0)""#,
+        r#"n3 [label="good: 4 of 10 (40%)""#,
         r#"n2 -> n4 [label="> 10""#,
-        r#"n4 [label="good (30.96/1.0)""#,
-        "}",
+        r#"n4 [label="good: 27 of 28 (96%)""#,
+        "subgraph cluster_legend {",
     ];
-    assert_eq!(lines, expected);
+    assert_eq!(lines[..expected.len()], expected);
+    assert!(dot.contains(r#"[label="predicts good""#) && dot.contains("real training rows"));
 }
 
 #[test]
 fn no_label_overlaps_another_or_leaves_the_picture() {
-    for (name, nodes) in [("weather", 8), ("credit-g", 135), ("car", 182)] {
+    for name in ["weather", "credit-g", "car"] {
         let svg = picture(write_svg, &dataset(name), None);
         let labels = labels(&svg);
-        assert_eq!(labels.len(), 2 * nodes - 1);
+        assert!(labels.len() > 15 && svg.contains(">predicts "));
         for (at, a) in labels.iter().enumerate() {
             assert!(a[0] > 0.0 && a[1] > 0.0, "{name}");
             assert!(a[2] < number(&svg, "width") && a[3] < number(&svg, "height"), "{name}");
@@ -72,10 +73,25 @@ fn no_label_overlaps_another_or_leaves_the_picture() {
 }
 
 #[test]
+fn leaves_count_real_rows_and_those_without_any_are_left_out() {
+    // Weighted, 3 bad rows outweigh 10 good ones. Only synthetic rows are of kind c.
+    let kinds = ["a"; 13].into_iter().chain(["b"; 30]).chain(["c"; 5]);
+    let classes = ["bad"; 3].into_iter().chain(["good"; 40]).chain(["bad"; 5]);
+    let table = Table::builder().nominal("kind", kinds).target("loan", classes).unwrap();
+    let weights = table.labels().iter().map(|&label| if label == 0 { 11.0 } else { 1.0 }).collect();
+    let marks = (0..48).map(|row| row >= 43).collect();
+    let table = table.with_weights(weights).unwrap().with_synthetic(marks).unwrap();
+    for text in [write_dot, write_svg].map(|write| picture(write, &table, None)) {
+        assert!(text.contains("bad: 3 of 13 (23%)") && text.contains("good: 30 of 30"), "{text}");
+        assert!(!text.contains("= c") && text.contains("One leaf that no real row"), "{text}");
+    }
+}
+
+#[test]
 fn a_tree_of_one_leaf_is_one_box() {
     let table = Table::builder().numeric("x", [1.0, 2.0]).target("class", ["a", "b"]).unwrap();
-    assert!(picture(write_dot, &table, None).contains("n0 [label=\"a (2.0/1.0)\""));
-    assert_eq!(labels(&picture(write_svg, &table, None)).len(), 1);
+    assert!(picture(write_dot, &table, None).contains("n0 [label=\"a: 1 of 2 (50%)\""));
+    assert_eq!(labels(&picture(write_svg, &table, None)).len(), 4);
 }
 
 #[test]
@@ -100,5 +116,5 @@ fn a_deep_tree_needs_little_stack() {
     let draw = move || [write_dot, write_svg].map(|write| picture(write, &table, None));
     let thread = std::thread::Builder::new().stack_size(128 << 10).spawn(draw).unwrap();
     let [dot, svg] = thread.join().unwrap();
-    assert_eq!((dot.matches(" -> ").count(), labels(&svg).len()), (3998, 7997));
+    assert_eq!((dot.matches(" -> ").count(), labels(&svg).len()), (3998, 8002));
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use nominal_core::Code;
 
-use crate::explain::Notes;
+use crate::notes::Notes;
 use crate::route::Test;
 use crate::tally::Tally;
 use crate::tolerance::reaches;

@@ -4,20 +4,10 @@ use nominal_core::text::plain;
 use nominal_core::{Schema, Working};
 
 use crate::draft::Draft;
-use crate::grow::{Candidate, entropy};
-use crate::prune::{Forecast, decision};
-use crate::route::Test;
+use crate::error_limit::Forecast;
+use crate::grow::entropy;
+use crate::notes::Notes;
 use crate::tree::Condition;
-
-/// What growth weighed at one node.
-#[derive(Default)]
-pub(crate) struct Notes {
-    pub candidates: Vec<Candidate>,
-    /// C4.5's average gain.
-    pub average: Option<f64>,
-    pub chosen: Option<Test>,
-    pub forecast: Option<Forecast>,
-}
 
 /// Four decimals, or a dash for a figure that was not worked out.
 pub(crate) fn figure(x: f64) -> String {
@@ -33,6 +23,12 @@ pub(crate) fn add(working: Option<&mut Vec<Working>>, table: Working) {
     if let Some(working) = working.filter(|_| !table.rows.is_empty()) {
         working.push(table);
     }
+}
+
+/// A row of the explanation, for a choice between a leaf and a subtree.
+pub(crate) fn decision(node: &Draft, [as_leaf, as_subtree]: [f64; 2], is_cut: bool) -> Vec<String> {
+    let verdict = if is_cut { "make a leaf" } else { "keep" };
+    vec![node.number.to_string(), figure(as_leaf), figure(as_subtree), verdict.into()]
 }
 
 /// Numbers the nodes of a freshly grown tree from 1, depth first, and sets out their notes.

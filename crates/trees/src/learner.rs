@@ -1,4 +1,4 @@
-//! The parameters of ID3 and C4.5, and the steps of a fit.
+//! The steps of a fit with ID3 or C4.5.
 
 use std::borrow::Cow;
 
@@ -6,74 +6,19 @@ use nominal_core::text::listed;
 use nominal_core::{
     AsIs, Error, Fitted, Learner, Notice, Preparation, Remedy, Result, Seed, Table, Working, split,
 };
-use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
+use crate::explain;
 use crate::grow::grow;
+use crate::parameters::{Algorithm, Pruning, TreeLearner};
 use crate::prune::{collapse, prune_on_held_out, prune_pessimistically};
 use crate::route::{has_missing, is_missing};
-use crate::{Pruning, Tree, explain};
+use crate::tree::Tree;
 
 /// Past this total weight, a sum can no longer tell one row from none.
 const MAX_WEIGHT: f64 = 1e15;
 
-/// The way a tree is grown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Algorithm {
-    /// Information gain on nominal columns. A missing cell is a category of its own.
-    Id3,
-    /// Gain ratio on any columns. A row with a missing cell is divided among the branches.
-    C45,
-}
-
-/// Learns one decision tree, by ID3 or by C4.5.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TreeLearner {
-    pub(crate) algorithm: Algorithm,
-    pub(crate) pruning: Pruning,
-    pub(crate) min_leaf: f64,
-    pub(crate) raising: bool,
-}
-
 impl TreeLearner {
-    /// ID3, with no pruning and no minimum weight.
-    pub fn id3() -> TreeLearner {
-        TreeLearner {
-            algorithm: Algorithm::Id3,
-            pruning: Pruning::None,
-            min_leaf: 0.0,
-            raising: true,
-        }
-    }
-
-    /// C4.5 with the defaults of Weka's J48: pessimistic pruning at confidence 0.25, with subtree
-    /// raising, and a minimum weight of 2.
-    pub fn c45() -> TreeLearner {
-        let pruning = Pruning::Pessimistic { confidence: 0.25 };
-        TreeLearner { algorithm: Algorithm::C45, pruning, min_leaf: 2.0, raising: true }
-    }
-
-    /// Sets how the tree is pruned.
-    pub fn pruning(self, pruning: Pruning) -> Result<TreeLearner> {
-        Ok(TreeLearner { pruning: pruning.checked()?, ..self })
-    }
-
-    /// Sets the weight that at least two branches of every test must have.
-    pub fn min_leaf(self, weight: f64) -> Result<TreeLearner> {
-        let is_allowed = weight.is_finite() && weight >= 0.0;
-        Ok(TreeLearner {
-            min_leaf: Error::check("min-leaf", weight, is_allowed, "0 or more")?,
-            ..self
-        })
-    }
-
-    /// Sets whether pessimistic pruning may replace a node by its heaviest branch.
-    #[must_use]
-    pub fn raising(self, raising: bool) -> TreeLearner {
-        TreeLearner { raising, ..self }
-    }
-
     fn fit_explained(
         &self,
         table: &Table,
@@ -116,7 +61,7 @@ impl TreeLearner {
     ) -> Result<Fitted<Tree>> {
         self.check(growing, held_out)?;
         let mut notices = Vec::new();
-        let mut root = grow(self, growing, working.is_some());
+        let mut root = grow(self, growing, working.is_some())?;
         if let Some(working) = &mut working {
             working.extend(explain::growth(&mut root, growing.schema()));
         }
@@ -127,11 +72,12 @@ impl TreeLearner {
         }
         match (self.pruning, held_out.filter(|table| table.rows() > 0)) {
             (Pruning::Pessimistic { confidence }, _) => {
-                root = prune_pessimistically(root, self, confidence, growing, &incomplete, working);
+                root =
+                    prune_pessimistically(root, self, confidence, growing, &incomplete, working)?;
             }
             (Pruning::ReducedError { strict, .. }, Some(held_out)) => {
                 let grown = Tree::new(&root, self.algorithm, growing);
-                prune_on_held_out(&mut root, &grown, held_out, strict, working);
+                prune_on_held_out(&mut root, &grown, held_out, strict, working)?;
             }
             (Pruning::ReducedError { .. }, None) => notices.push(Notice::new(
                 "nothing-held-out",

@@ -17,17 +17,20 @@
 //! ```
 
 mod draft;
+mod error_limit;
 mod explain;
 pub mod forest;
 mod grow;
 mod learner;
+mod notes;
 mod parallel;
+mod parameters;
 mod prune;
 mod route;
+pub mod rules;
 mod tally;
 mod tolerance;
 mod tree;
 
-pub use learner::{Algorithm, TreeLearner};
-pub use prune::Pruning;
+pub use parameters::{Algorithm, Pruning, TreeLearner};
 pub use tree::{Branch, Condition, Decide, Leaf, Rule, Tree};

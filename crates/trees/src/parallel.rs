@@ -4,6 +4,9 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+/// Less work than this, in cells, is not worth waking another thread for.
+pub(crate) const PARALLEL_CELLS: usize = 30_000;
+
 /// Maps `items` in order, on several threads if the job `is_large`.
 pub(crate) fn map<T: Send, R: Send>(
     items: Vec<T>,

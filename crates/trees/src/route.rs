@@ -2,7 +2,7 @@
 
 use nominal_core::{Code, Column, MISSING, Table, slot};
 
-use crate::Algorithm;
+use crate::parameters::Algorithm;
 use crate::tally::Tally;
 use crate::tolerance::{beats, is_nil};
 

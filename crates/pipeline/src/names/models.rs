@@ -8,6 +8,7 @@ use neighbours::KnnLearner;
 use nominal_core::{Error, Learner, Result};
 use svm::{Kernel, Solver, SvmLearner};
 use trees::forest::ForestLearner;
+use trees::rules::RulesLearner;
 use trees::{Pruning, TreeLearner};
 
 use super::NamedLearner;
@@ -29,14 +30,24 @@ const MODELS: &[Entry<Build>] = &[
     Entry {
         name: "c45",
         summary: "C4.5, as Weka's J48; prune is pessimistic, none, rep or pre",
-        keys: &[&[("prune", "pessimistic"), ("min-leaf", "2")], PRUNING],
+        keys: &[&[("prune", "pessimistic"), ("min-leaf", "2"), ("max-depth", "")], PRUNING],
         build: |values| tree(TreeLearner::c45(), values),
     },
     Entry {
         name: "id3",
         summary: "ID3, for nominal columns; it takes the same prunings",
-        keys: &[&[("prune", "none"), ("min-leaf", "")], PRUNING],
+        keys: &[&[("prune", "none"), ("min-leaf", ""), ("max-depth", "")], PRUNING],
         build: |values| tree(TreeLearner::id3(), values),
+    },
+    Entry {
+        name: "rules",
+        summary: "a few short rules that flag the positive class, tuned to the goal",
+        keys: &[&[("max", "5"), ("conditions", "3")]],
+        build: |values| {
+            let rules = values.apply("max", RulesLearner::default(), RulesLearner::max)?;
+            let rules = values.apply("conditions", rules, RulesLearner::conditions)?;
+            Ok(listed(rules).aimed(move |goal| listed(rules.goal(goal))))
+        },
     },
     Entry {
         name: "forest",
@@ -123,6 +134,7 @@ fn tree(learner: TreeLearner, values: &Values) -> Result<NamedLearner> {
         }
     }
     let learner = learner.pruning(pruning)?.raising(values.get("raising")?);
+    let learner = values.apply("max-depth", learner, TreeLearner::max_depth)?;
     Ok(listed(values.apply("min-leaf", learner, TreeLearner::min_leaf)?))
 }
 

@@ -1,6 +1,8 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use metrics::Goal;
 use nominal_core::split::{Folds, OutOfFold};
 use nominal_core::{Fitted, Learner, Preparation, Result, Seed, Table, Working};
 
@@ -12,6 +14,8 @@ pub struct NamedLearner {
     name: String,
     learner: Arc<dyn Learner<Model = AnyModel>>,
     always_decides: bool,
+    /// Builds the learner anew, if what it learns depends on the goal.
+    for_goal: Option<Arc<dyn Fn(Goal) -> NamedLearner + Send + Sync>>,
 }
 
 impl NamedLearner {
@@ -26,7 +30,7 @@ impl NamedLearner {
     /// `wrap` is the variant that holds the learner's model.
     pub(crate) fn new<L: Learner + 'static>(learner: L, wrap: fn(L::Model) -> AnyModel) -> Self {
         let learner = Arc::new(Wrapping { learner, wrap });
-        NamedLearner { name: String::new(), learner, always_decides: false }
+        NamedLearner { name: String::new(), learner, always_decides: false, for_goal: None }
     }
 
     /// The same learner under another name.
@@ -39,6 +43,23 @@ impl NamedLearner {
     #[must_use]
     pub fn deciding(self) -> NamedLearner {
         NamedLearner { always_decides: true, ..self }
+    }
+
+    /// Makes a pipeline use the learner that `build` gives for its goal, and leave the meeting of
+    /// that goal to it.
+    pub(crate) fn aimed(
+        self,
+        build: impl Fn(Goal) -> NamedLearner + Send + Sync + 'static,
+    ) -> Self {
+        NamedLearner { for_goal: Some(Arc::new(build)), ..self }
+    }
+
+    pub(crate) fn for_goal(&self, goal: Goal) -> Cow<'_, NamedLearner> {
+        self.for_goal.as_ref().map_or(Cow::Borrowed(self), |build| Cow::Owned(build(goal)))
+    }
+
+    pub(crate) fn is_aimed(&self) -> bool {
+        self.for_goal.is_some()
     }
 
     /// The model as it was typed.

@@ -47,6 +47,7 @@ impl<L: Learner<Model: Into<Classifier>>> Learner for Calibrating<L> {
             let pooling = Pooling::fit(&[&held_out.scores], &labels, weights.as_deref());
             held_out.scores = pooling.apply(&[&held_out.scores]);
             fitted.model.calibrator = Some(Calibrator::Logistic(pooling));
+            fitted.model.decision = fitted.model.untuned_decision();
         }
         Ok((fitted, held_out))
     }

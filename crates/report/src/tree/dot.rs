@@ -6,13 +6,13 @@ use nominal_core::Model;
 use trees::Decide;
 use trees::{Leaf, Tree};
 
-use super::{TEST_FILL, leaf_fill};
+use super::legend::{Legend, TEST_FILL, fill, leaf_label};
 
 /// Writes the tree as a Graphviz graph, with a node for each test and each leaf.
 pub fn write_dot(tree: &Tree, decide: Option<Decide>, out: &mut dyn io::Write) -> io::Result<()> {
     let schema = tree.schema();
     let leaf_style = |leaf: &Leaf| {
-        let (label, fill) = (quoted(&leaf.describe(schema)), leaf_fill(leaf));
+        let (label, fill) = (quoted(&leaf_label(leaf, schema)), fill(leaf.class));
         format!("label={label}, shape=box, fillcolor=\"{fill}\"")
     };
     writeln!(out, "digraph tree {{")?;
@@ -23,7 +23,7 @@ pub fn write_dot(tree: &Tree, decide: Option<Decide>, out: &mut dyn io::Write) -
         writeln!(out, "  n0 [{}];", leaf_style(&leaf))?;
     }
     let mut path = vec![0];
-    for (node, branch) in (1u64..).zip(tree.branches(decide)) {
+    for (node, branch) in (1u64..).zip(tree.real_branches(decide)) {
         path.truncate(branch.depth + 1);
         let parent = path[branch.depth];
         if node == parent + 1 {
@@ -36,10 +36,18 @@ pub fn write_dot(tree: &Tree, decide: Option<Decide>, out: &mut dyn io::Write) -
             None => path.push(node),
         }
     }
-    writeln!(out, "}}")
+    let Legend { classes, notes } = Legend::of(tree, decide);
+    writeln!(out, "  subgraph cluster_legend {{")?;
+    writeln!(out, "    label={}; fontname=\"Helvetica\";", quoted(&notes.join("\n")))?;
+    for (class, words) in classes {
+        let (label, fill) = (quoted(&words), fill(class));
+        writeln!(out, "    class{class} [label={label}, shape=box, fillcolor=\"{fill}\"];")?;
+    }
+    writeln!(out, "  }}\n}}")
 }
 
 /// Graphviz reads backslash sequences and HTML entities even inside quotes.
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
+    let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    format!("\"{}\"", text.replace('\n', "\\n"))
 }

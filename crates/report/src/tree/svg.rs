@@ -11,13 +11,15 @@ use trees::Decide;
 use trees::{Leaf, Tree};
 use unicode_width::UnicodeWidthStr;
 
-use super::{TEST_FILL, leaf_fill};
+use super::legend::{Legend, TEST_FILL, fill, leaf_label};
 
 // All lengths are in pixels.
 const FONT_SIZE: usize = 13;
 /// Monospace fonts are about 0.6 of their size wide, so text can be measured without the font.
 const CHARACTER: usize = 8;
 const ROW: usize = 30;
+/// A line of the legend.
+const LINE: usize = 20;
 const BOX_HEIGHT: usize = 22;
 const PADDING: usize = 8;
 const MARGIN: usize = 16;
@@ -54,8 +56,14 @@ fn room_for(text: &str) -> usize {
 pub fn write_svg(tree: &Tree, decide: Option<Decide>, out: &mut dyn io::Write) -> io::Result<()> {
     let mut shapes = shapes(tree, decide);
     place(&mut shapes);
-    let width = shapes.iter().map(Shape::right).max().unwrap_or(0) + MARGIN;
-    let height = tree.leaves() * ROW + 2 * MARGIN;
+    let bottom = shapes.iter().map(|shape| shape.y).max().unwrap_or(0) + ROW;
+    let legend = Legend::of(tree, decide);
+    let swatches =
+        legend.classes.into_iter().map(|(class, words)| (Some(fill(class)), for_xml(words)));
+    let lines: Vec<_> = swatches.chain(legend.notes.into_iter().map(|note| (None, note))).collect();
+    let line_ends = lines.iter().map(|(_, words)| MARGIN + LINE + room_for(words));
+    let width = shapes.iter().map(Shape::right).chain(line_ends).max().unwrap_or(0) + MARGIN;
+    let height = bottom + lines.len() * LINE + MARGIN;
     writeln!(
         out,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
@@ -68,6 +76,16 @@ pub fn write_svg(tree: &Tree, decide: Option<Decide>, out: &mut dyn io::Write) -
     for (at, shape) in shapes.iter().enumerate() {
         writeln!(out, "{}", draw(shape, (at > 0).then(|| &shapes[shape.parent])).0)?;
     }
+    for (at, (swatch, words)) in lines.into_iter().enumerate() {
+        let y = bottom + at * LINE;
+        let line = html! {
+            @if let Some(fill) = swatch {
+                rect x=(MARGIN) y=(y + 3) width="13" height="13" fill=(fill) stroke="#555555" {}
+            }
+            text x=(MARGIN + swatch.map_or(0, |_| LINE)) y=(y + 14) fill="#333333" { (words) }
+        };
+        writeln!(out, "{}", line.0)?;
+    }
     writeln!(out, "</svg>")
 }
 
@@ -75,11 +93,11 @@ pub fn write_svg(tree: &Tree, decide: Option<Decide>, out: &mut dyn io::Write) -
 fn shapes(tree: &Tree, decide: Option<Decide>) -> Vec<Shape> {
     let schema = tree.schema();
     let shape = |parent, branch, leaf: Option<Leaf>| {
-        let label = leaf.map(|leaf| for_xml(leaf.describe(schema))).unwrap_or_default();
+        let label = leaf.map(|leaf| for_xml(leaf_label(&leaf, schema))).unwrap_or_default();
         Shape { parent, branch, label, leaf, ..Shape::default() }
     };
     let (mut shapes, mut path) = (vec![shape(0, String::new(), tree.only_leaf(decide))], vec![0]);
-    for branch in tree.branches(decide) {
+    for branch in tree.real_branches(decide) {
         path.truncate(branch.depth + 1);
         let (parent, text) = (path[branch.depth], for_xml(branch.condition.predicate(schema)));
         if shapes.len() == parent + 1 {
@@ -98,6 +116,7 @@ fn for_xml(text: String) -> String {
 }
 
 fn place(shapes: &mut [Shape]) {
+    shapes[0].y = MARGIN + ROW / 2;
     for (row, leaf) in shapes.iter_mut().filter(|shape| shape.leaf.is_some()).enumerate() {
         leaf.y = MARGIN + row * ROW + ROW / 2;
     }
@@ -121,7 +140,7 @@ fn place(shapes: &mut [Shape]) {
 fn draw(shape: &Shape, parent: Option<&Shape>) -> Markup {
     let (x, y, right) = (shape.x, shape.y, shape.right());
     let line = |path: String| html! { path d=(path) fill="none" stroke="#777777" {} };
-    let (fill, corner) = shape.leaf.as_ref().map_or((TEST_FILL, 10), |leaf| (leaf_fill(leaf), 2));
+    let (fill, corner) = shape.leaf.as_ref().map_or((TEST_FILL, 10), |leaf| (fill(leaf.class), 2));
     html! {
         @if let Some(fork) = parent.map(|parent| parent.right() + STEM) {
             (line(format!("M{fork} {y}H{x}")))

@@ -2,35 +2,9 @@
 
 use nominal_core::Table;
 
+use crate::notes::Candidate;
 use crate::route::Test;
 use crate::tolerance::{beats, is_nil};
-
-/// The best test on one column.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Candidate {
-    pub test: Test,
-    pub is_usable: bool,
-    pub gain: f64,
-    pub split_information: f64,
-}
-
-impl Candidate {
-    pub(super) fn new(test: Test, gain: f64, split_information: f64) -> Candidate {
-        Candidate { test, is_usable: true, gain, split_information }
-    }
-
-    pub(super) fn unusable(column: usize) -> Candidate {
-        Candidate { test: Test { column, threshold: 0.0 }, ..Candidate::default() }
-    }
-
-    pub(crate) fn gains_enough(&self, average: f64) -> bool {
-        self.gain >= average - 1e-3
-    }
-
-    pub(crate) fn ratio(&self) -> f64 {
-        if self.split_information == 0.0 { 0.0 } else { self.gain / self.split_information }
-    }
-}
 
 /// ID3 takes the first of the greatest gains. `candidates` are in column order.
 pub(super) fn by_gain(candidates: &[Candidate]) -> Option<Test> {

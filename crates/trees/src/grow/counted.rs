@@ -2,12 +2,12 @@
 //!
 //! A node's rows come one class at a time, so one counter for each value serves every class.
 
-use super::choose::Candidate;
 use super::cut::Cuts;
 use super::entropy::entropy_from;
 use super::grid::Slots;
-use super::{Grower, Node};
-use crate::Algorithm;
+use super::grower::{Grower, Node};
+use crate::notes::Candidate;
+use crate::parameters::Algorithm;
 use crate::route::{Member, Test, by_class};
 use crate::tolerance::{is_nil, reaches};
 
@@ -62,9 +62,10 @@ impl Grower<'_> {
                 return self.best_cut(node, slots, known_terms, counters);
             }
             let branches = self.take_branches(node.members, slots, counters);
-            let wide = branches.iter().filter(|branch| reaches(branch.weight, self.min_leaf));
+            let wide =
+                branches.iter().filter(|branch| reaches(branch.weight, self.learner.min_leaf));
             let test = Test { column: slots.column as usize, threshold: 0.0 };
-            match self.algorithm {
+            match self.learner.algorithm {
                 _ if wide.count() < 2 => (Candidate::unusable(test.column), false),
                 Algorithm::Id3 => (self.id3_candidate(node, test, branches), true),
                 Algorithm::C45 => (self.c45_candidate(node, test, branches, known_terms), true),
@@ -149,7 +150,7 @@ impl Grower<'_> {
         let Counters { branches, present, codes, .. } = counters;
         let missing = usize::from(slots.values);
         let branches = &mut branches[slots.first as usize..][..=missing];
-        if self.algorithm == Algorithm::C45 {
+        if self.learner.algorithm == Algorithm::C45 {
             branches[missing] = Branch::default();
         }
         present.clear();

@@ -1,9 +1,9 @@
 //! Choosing among the cuts of a numeric column.
 
-use super::choose::Candidate;
 use super::entropy::log2;
+use super::grower::{Grower, Node};
 use super::sorted::Scale;
-use super::{Grower, Node};
+use crate::notes::Candidate;
 use crate::route::Test;
 use crate::tolerance::{EPSILON, beats, is_nil, reaches};
 
@@ -28,7 +28,7 @@ impl<'a> Cuts<'a> {
     #[inline]
     pub(super) fn new(grower: &'a Grower, node: &Node, column: usize, known: f64) -> Cuts<'a> {
         let least = match 0.1 * known / grower.table.classes() as f64 {
-            least if reaches(grower.min_leaf, least) => grower.min_leaf,
+            least if reaches(grower.learner.min_leaf, least) => grower.learner.min_leaf,
             least if beats(least, 25.0) => 25.0,
             least => least,
         };

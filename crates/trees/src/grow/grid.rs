@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use nominal_core::{Code, Column, MISSING, Table};
 use rayon::prelude::*;
 
-use super::PARALLEL_CELLS;
 use super::sorted::{Cell, Scale};
+use crate::parallel::PARALLEL_CELLS;
 use crate::route::Member;
 
 /// Where one column is stored and counted.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::grid::Slots;
+use super::grower::Grower;
 use super::sorted::Cell;
-use super::{Grower, Scratch};
 use crate::draft::Draft;
 use crate::parallel::map;
 use crate::route::{self, Division, Member, deal, merge, with_share};
@@ -27,6 +27,8 @@ pub(super) struct Job {
     /// The grid's columns that may still split.
     pub counted: Arc<[Slots]>,
     pub is_weighted: bool,
+    /// The tests above it.
+    pub depth: usize,
 }
 
 impl Job {
@@ -56,23 +58,27 @@ impl Grower<'_> {
         division: Division,
         outcomes: Vec<(f64, Tally)>,
         is_large: bool,
-        scratch: &mut Scratch,
+        part_of: &mut Vec<u16>,
     ) -> (Vec<Draft>, Vec<Option<Job>>) {
+        let depth = job.depth + 1;
         let branches: Vec<_> = division.parts.iter().map(|part| part.branch).collect();
         let rows = |part: route::Part| Rows { members: part.members, lists: Vec::new() };
         let mut parts: Vec<Rows> = division.parts.into_iter().map(rows).collect();
         let has_missing = !division.missing.members.is_empty();
         parts.extend(has_missing.then(|| rows(division.missing)));
-        if !job.own.lists.is_empty() && outcomes.iter().any(|(_, tally)| self.may_split(tally)) {
-            self.deal_lists(job.own.lists, &mut parts, is_large, &mut scratch.parts);
+        if !job.own.lists.is_empty()
+            && outcomes.iter().any(|(_, tally)| self.may_split(tally, depth))
+        {
+            self.deal_lists(job.own.lists, &mut parts, is_large, part_of);
         }
         let missing = parts.pop_if(|_| has_missing).map(Arc::new);
         let child = |((own, branch), (share, tally)): ((Rows, _), (f64, Tally))| {
-            let job = self.may_split(&tally).then(|| Job {
+            let job = self.may_split(&tally, depth).then(|| Job {
                 own,
                 missing: missing.clone().filter(|_| share > 0.0).map(|rows| (rows, share)),
                 counted: job.counted.clone(),
                 is_weighted: job.is_weighted,
+                depth,
             });
             (Draft::leaf(branch, tally), job)
         };

@@ -6,35 +6,32 @@ mod counted;
 mod cut;
 mod entropy;
 mod grid;
+mod grower;
 mod job;
 mod scan;
 mod sorted;
 
-use nominal_core::{Column, Table};
+use nominal_core::{Column, Result, Table, Task};
 use rayon::prelude::*;
 
-pub(crate) use self::choose::Candidate;
 use self::counted::Counters;
 use self::entropy::Terms;
 pub(crate) use self::entropy::entropy;
 use self::grid::{Grid, Slots};
+use self::grower::{Grower, Node};
 use self::job::{Job, Rows};
 use self::scan::Sides;
 use self::sorted::Scale;
 use crate::draft::Draft;
-use crate::explain::Notes;
-use crate::parallel::{Pool, map};
-use crate::prune::Forecast;
-use crate::route::{self, Division, Member};
+use crate::error_limit::Forecast;
+use crate::notes::{Candidate, Notes};
+use crate::parallel::{PARALLEL_CELLS, Pool, map};
+use crate::parameters::{Algorithm, Pruning, TreeLearner};
+use crate::route::{self, Division};
 use crate::tally::Tally;
-use crate::tolerance::{beats, is_nil};
-use crate::{Algorithm, Pruning, TreeLearner};
-
-/// Less work than this, in cells, is not worth waking another thread for.
-const PARALLEL_CELLS: usize = 30_000;
 
 /// Grows the whole tree. With `explain`, each node keeps its [`Notes`].
-pub(crate) fn grow(learner: &TreeLearner, table: &Table, explain: bool) -> Draft {
+pub(crate) fn grow(learner: &TreeLearner, table: &Table, explain: bool) -> Result<Draft> {
     let members = route::members(table);
     let mut root = Draft::leaf(0, route::tally(&members));
     let is_large = table.rows() * table.columns().len() >= PARALLEL_CELLS;
@@ -46,46 +43,47 @@ pub(crate) fn grow(learner: &TreeLearner, table: &Table, explain: bool) -> Draft
         map(table.columns().iter().collect(), is_large, sort).into_iter().unzip();
     let grower = Grower {
         table,
-        algorithm: learner.algorithm,
-        min_leaf: learner.min_leaf,
-        pruning: learner.pruning,
-        explain,
+        learner: *learner,
         grid: Grid::new(table, &scales, &mut lists),
         scales,
         terms: Terms::up_to(table.rows()),
         is_many_valued: choose::many_valued(table, root.tally.weight()),
-        column_scratch: Pool::default(),
-        scratch: Pool::default(),
     };
     let lists = lists.into_iter().enumerate().filter(|(_, cells)| !cells.is_empty()).collect();
     let job = Job {
         own: Rows { members, lists },
         missing: None,
+        depth: 0,
         counted: grower.grid.columns.as_slice().into(),
         is_weighted: table.weights().is_some(),
     };
-    let stack = grower.may_split(&root.tally).then_some((&mut root, job)).into_iter().collect();
+    let growth = Growth {
+        grower,
+        explain,
+        task: table.progress().task("rows", table.rows()),
+        rows_per_weight: table.rows() as f64 / root.tally.weight(),
+        scratch: Pool::default(),
+        column_scratch: Pool::default(),
+    };
+    let stack =
+        growth.grower.may_split(&root.tally, 0).then_some((&mut root, job)).into_iter().collect();
     if is_large {
         rayon::scope(|scope| {
-            grower.scratch.with(|scratch| grower.run(Some(scope), stack, scratch))
+            growth.scratch.with(|scratch| growth.run(Some(scope), stack, scratch))
         });
     } else {
-        grower.run(None, stack, &mut Scratch::default());
+        growth.run(None, stack, &mut Scratch::default());
     }
-    root
+    table.progress().check().map(|()| root)
 }
 
-struct Grower<'a> {
-    table: &'a Table,
-    algorithm: Algorithm,
-    min_leaf: f64,
-    pruning: Pruning,
+/// What the threads that grow one tree share.
+struct Growth<'a> {
+    grower: Grower<'a>,
     explain: bool,
-    /// One for each column, and empty for a nominal one.
-    scales: Vec<Scale>,
-    grid: Grid,
-    terms: Terms,
-    is_many_valued: Vec<bool>,
+    /// Counts the rows that have reached their leaves.
+    task: Task<'a>,
+    rows_per_weight: f64,
     scratch: Pool<Scratch>,
     /// For the threads that help with a large node's columns.
     column_scratch: Pool<ColumnScratch>,
@@ -105,15 +103,9 @@ struct ColumnScratch {
     sides: Sides,
 }
 
-/// The node whose columns are being scored.
-struct Node<'a> {
-    members: &'a [Member],
-    tally: &'a Tally,
-    weight: f64,
-}
-
-impl Grower<'_> {
-    /// Follows the heaviest branch, and hands the others to other threads in batches.
+impl Growth<'_> {
+    /// Follows the heaviest branch, and hands the others to other threads in batches. If the
+    /// work is cancelled, it leaves the tree unfinished.
     fn run<'s>(
         &'s self,
         scope: Option<&rayon::Scope<'s>>,
@@ -121,8 +113,20 @@ impl Grower<'_> {
         scratch: &mut Scratch,
     ) {
         let (mut batch, mut cells) = (Vec::new(), 0);
+        let mut settled = 0.0;
         while let Some((node, job)) = stack.pop() {
             let jobs = self.split(node, job, scratch);
+            let waiting = node.children.iter().zip(&jobs).filter(|(_, job)| job.is_some());
+            let waiting: f64 = waiting.map(|(child, _)| child.tally.weight()).sum();
+            settled += (node.tally.weight() - waiting) * self.rows_per_weight;
+            // Counting takes a lock, so it is not done for each small leaf.
+            let going_on = match settled >= 256.0 {
+                true => self.task.advance(std::mem::take(&mut settled) as usize),
+                false => self.grower.table.progress().check(),
+            };
+            if going_on.is_err() {
+                return;
+            }
             let heaviest = node.heaviest();
             for (at, (child, job)) in node.children.iter_mut().zip(jobs).enumerate() {
                 let Some(job) = job else { continue };
@@ -146,38 +150,37 @@ impl Grower<'_> {
         }
     }
 
-    fn may_split(&self, tally: &Tally) -> bool {
-        !beats(2.0 * self.min_leaf, tally.weight()) && !is_nil(tally.errors())
-    }
-
     /// Gives `node` a test and children if it should have them, and returns each child's job.
     fn split(&self, node: &mut Draft, mut job: Job, scratch: &mut Scratch) -> Vec<Option<Job>> {
         // Smaller nodes are many, and keep the threads busy without being divided.
         let is_large = job.cells() >= 2 * PARALLEL_CELLS
-            && job.own.members.len() * 2 * rayon::current_num_threads() >= self.table.rows();
+            && job.own.members.len() * 2 * rayon::current_num_threads() >= self.grower.table.rows();
         job.take_share();
         let mut notes = Notes {
             candidates: self.score(&node.tally, &mut job, is_large, scratch),
             ..Notes::default()
         };
-        notes.chosen = match self.algorithm {
+        notes.chosen = match self.grower.learner.algorithm {
             Algorithm::Id3 => choose::by_gain(&notes.candidates),
             Algorithm::C45 => {
-                notes.average = choose::average_gain(&notes.candidates, &self.is_many_valued);
+                notes.average =
+                    choose::average_gain(&notes.candidates, &self.grower.is_many_valued);
                 notes.average.and_then(|average| choose::by_ratio(&notes.candidates, average))
             }
         };
         let mut jobs = Vec::new();
         if let Some(test) = notes.chosen {
             let members = std::mem::take(&mut job.own.members);
-            let division = Division::new(self.table, self.algorithm, test, members);
+            let division =
+                Division::new(self.grower.table, self.grower.learner.algorithm, test, members);
             let outcomes = division.outcomes();
-            if let Pruning::Pre { z } = self.pruning {
+            if let Pruning::Pre { z } = self.grower.learner.pruning {
                 notes.forecast = Some(Forecast::new(&node.tally, outcomes.iter().map(|o| &o.1), z));
             }
             if !notes.forecast.is_some_and(Forecast::is_worse) {
                 node.test = test;
-                (node.children, jobs) = self.branch_out(job, division, outcomes, is_large, scratch);
+                (node.children, jobs) =
+                    self.grower.branch_out(job, division, outcomes, is_large, &mut scratch.parts);
             }
         }
         node.notes = self.explain.then(|| Box::new(notes));
@@ -196,17 +199,18 @@ impl Grower<'_> {
         let node = Node { members, tally, weight: tally.weight() };
         let Scratch { columns: own, weights, .. } = scratch;
         if job.is_weighted && !lists.is_empty() {
-            weights.resize(self.table.rows(), 0.0);
+            weights.resize(self.grower.table.rows(), 0.0);
             members.iter().for_each(|member| weights[member.row as usize] = member.weight);
         }
         let count = |group: &[Slots], scratch: &mut ColumnScratch| {
-            self.score_counted(&node, group, &mut scratch.counters)
+            self.grower.score_counted(&node, group, &mut scratch.counters)
         };
-        let scan =
-            |(column, cells): &(_, Vec<_>), scratch: &mut ColumnScratch| match job.is_weighted {
-                true => self.scan_weights(&node, *column, cells, weights, &mut scratch.sides),
-                false => self.scan_counts(&node, *column, cells, &mut scratch.sides),
-            };
+        let scan = |(column, cells): &(_, Vec<_>), scratch: &mut ColumnScratch| match job
+            .is_weighted
+        {
+            true => self.grower.scan_weights(&node, *column, cells, weights, &mut scratch.sides),
+            false => self.grower.scan_counts(&node, *column, cells, &mut scratch.sides),
+        };
         let (mut candidates, counted): (Vec<_>, Vec<_>) = if is_large {
             let group_size = job.counted.len().div_ceil(rayon::current_num_threads()).max(1);
             let scan = |list| self.column_scratch.with(|scratch| scan(list, scratch));
@@ -226,12 +230,5 @@ impl Grower<'_> {
         candidates.extend(counted.into_iter().map(|(candidate, _)| candidate));
         candidates.sort_by_key(|candidate| candidate.test.column);
         candidates
-    }
-
-    /// The entropy of the branch sizes, with the missing rows as one more branch. `sizes` is the
-    /// sum of x·log2(x) over the branches' known weights.
-    fn split_information(&self, node: &Node, known: f64, sizes: f64) -> f64 {
-        let bits = self.terms.of(node.weight) - sizes - self.terms.of(node.weight - known);
-        if is_nil(bits) { 0.0 } else { bits / node.weight }
     }
 }

@@ -1,10 +1,10 @@
 //! The best cut of a numeric column, from one pass over its cells in order.
 
-use super::choose::Candidate;
 use super::cut::Cuts;
 use super::entropy::{quick_term, quick_terms};
+use super::grower::{Grower, Node};
 use super::sorted::{CLASS_SLOTS, Cell};
-use super::{Grower, Node};
+use crate::notes::Candidate;
 use crate::tolerance::EPSILON;
 
 /// Cells whose logarithms are taken in one batch.

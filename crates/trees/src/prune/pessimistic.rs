@@ -8,16 +8,16 @@ use std::mem::take;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use nominal_core::{Table, Working};
+use nominal_core::{Result, Table, Working};
 
-use super::{normal_deviate, upper_limit};
 use crate::draft::Draft;
+use crate::error_limit::{normal_deviate, upper_limit};
 use crate::explain::{self, figure};
 use crate::parallel::map;
+use crate::parameters::{Algorithm, TreeLearner};
 use crate::route::{self, Division, Member, Part, share, with_share};
 use crate::tally::Tally;
 use crate::tolerance::{is_nil, reaches};
-use crate::{Algorithm, TreeLearner};
 
 /// Fewer rows than this are not worth waking another thread for.
 const PARALLEL_ROWS: usize = 2_000;
@@ -30,7 +30,7 @@ pub(crate) fn prune_pessimistically(
     table: &Table,
     incomplete: &[bool],
     working: Option<&mut Vec<Working>>,
-) -> Draft {
+) -> Result<Draft> {
     let pruner = Pruner {
         table,
         algorithm: learner.algorithm,
@@ -41,11 +41,11 @@ pub(crate) fn prune_pessimistically(
         incomplete,
         explain: working.is_some(),
     };
-    let (root, rows) = pruner.prune(root, route::members(table));
+    let (root, rows) = pruner.prune(root, route::members(table))?;
     let header = ["node", "as a leaf", "as a subtree", "as its heaviest branch", "decision"];
     let title = "Pessimistic pruning, by estimated errors";
     explain::add(working, Working { rows, ..Working::new(title, header) });
-    root
+    Ok(root)
 }
 
 struct Pruner<'a> {
@@ -85,24 +85,27 @@ struct Aside {
 impl Pruner<'_> {
     /// Loops down the heaviest branches and back up. It recurses only into the others, which have
     /// at most half the weight, so the stack stays shallow however deep the tree is.
-    fn prune(&self, mut node: Draft, mut members: Vec<Member>) -> (Draft, Log) {
+    fn prune(&self, mut node: Draft, mut members: Vec<Member>) -> Result<(Draft, Log)> {
         let (mut path, mut log) = (Vec::new(), Log::new());
         'down: loop {
             let is_large = members.len() >= PARALLEL_ROWS;
             let mut asides = Vec::new();
             self.refill(&mut node, route::tally(&members), || self.complete(&members));
             while node.needs_pruning {
+                self.table.progress().check()?;
                 (node, members) = self.descend(node, members, &mut path, &mut asides);
             }
             let prune = |Aside { home, node, own, missing, share }| {
                 (home, self.prune(node, with_share(own, &missing, share)))
             };
-            for ((parent, child), (pruned, rows)) in map(asides, is_large, prune) {
+            for ((parent, child), result) in map(asides, is_large, prune) {
+                let (pruned, rows) = result?;
                 path[parent].node.children[child] = pruned;
                 log.extend(rows);
             }
             members.retain(|member| self.is_complete(member));
             while let Some(Waiting { node: parent, heaviest, movers }) = path.pop() {
+                self.table.progress().check()?;
                 let child = std::mem::replace(&mut node, parent);
                 node.children[heaviest] = child;
                 if self.judge(&mut node, heaviest, &movers, &mut log) {
@@ -115,7 +118,7 @@ impl Pruner<'_> {
                 }
                 members.extend(movers.iter().filter(|member| self.is_complete(member)));
             }
-            return (node, log);
+            return Ok((node, log));
         }
     }
 

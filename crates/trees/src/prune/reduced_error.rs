@@ -1,12 +1,11 @@
 //! Reduced-error pruning.
 
-use nominal_core::{Table, Working};
+use nominal_core::{Result, Table, Working};
 
-use super::decision;
 use crate::draft::Draft;
+use crate::explain::{self, decision};
 use crate::tolerance::{beats, reaches};
-use crate::tree::Step;
-use crate::{Tree, explain};
+use crate::tree::{Step, Tree};
 
 /// Prunes `root`, of which `tree` is the finished form. A held-out row with a missing cell is
 /// divided among the branches as in prediction, and each piece is right or wrong by itself.
@@ -16,12 +15,13 @@ pub(crate) fn prune_on_held_out(
     held_out: &Table,
     strict: bool,
     working: Option<&mut Vec<Working>>,
-) {
+) -> Result<()> {
     let order = root.breadth_first();
     let classes: Vec<_> = (0..order.len()).map(|node| tree.class_at(node, None)).collect();
     let (mut as_leaf, mut as_subtree) = (vec![0.0; order.len()], vec![0.0; order.len()]);
     let mut stack = Vec::new();
     for (row, &label) in held_out.labels().iter().enumerate() {
+        held_out.progress().check()?;
         stack.push((0, held_out.weight(row)));
         while let Some((node, weight)) = stack.pop() {
             let error = if classes[node] == label { 0.0 } else { weight };
@@ -49,4 +49,5 @@ pub(crate) fn prune_on_held_out(
     }
     root.cut(|_, at| is_cut[at]);
     explain::add(working, table);
+    Ok(())
 }

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use nominal_core::{Column, MISSING, Model, Schema, Scores};
 use rayon::prelude::*;
 
-use super::Tree;
-use crate::Algorithm;
+use super::nodes::Tree;
+use crate::parameters::Algorithm;
 
 /// Rows go down together in blocks of this many, so that their memory reads overlap.
 pub(super) const BLOCK: usize = 256;

@@ -5,12 +5,11 @@ use std::io;
 use nominal_core::text::plain;
 use nominal_core::{Code, Table};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::Decide;
+use super::nodes::{Decide, End, RealRows, Tree};
 use super::predict::{BLOCK, PARALLEL_BLOCKS};
 use super::text::class_name;
-use super::{Condition, Tree};
+use super::walk::Condition;
 
 /// One path from the root to a leaf.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,19 +28,6 @@ impl Rule {
     /// The share of its real rows that have its class, if it has any.
     pub fn confidence(&self) -> Option<f64> {
         (self.support > 0).then(|| self.correct as f64 / self.support as f64)
-    }
-}
-
-/// Where a rule ends: a leaf's node, or a test's node and a branch that had no training rows.
-type End = (u32, Option<Code>);
-
-/// A rule's end, a class, and how many real rows of the class end there. They are kept in order.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct RealRows(pub u32, pub Option<Code>, pub Code, pub u32);
-
-impl RealRows {
-    pub(super) fn key(&self) -> (End, Code) {
-        ((self.0, self.1), self.2)
     }
 }
 
@@ -96,7 +82,7 @@ impl Tree {
         keys.collect()
     }
 
-    /// One rule for each leaf, in the order of the printed tree.
+    /// One rule for each leaf that a real row reaches, in the order of the printed tree.
     pub fn rules(&self, decide: Option<Decide>) -> Vec<Rule> {
         self.each_rule(decide).collect()
     }
@@ -122,24 +108,17 @@ impl Tree {
     fn each_rule(&self, decide: Option<Decide>) -> impl Iterator<Item = Rule> {
         let only = self.nodes[0].is_leaf().then(|| self.rule(&[], (0, None), decide));
         let mut path = Path::default();
-        only.into_iter().chain(self.branches(decide).filter_map(move |branch| {
+        only.into_iter().chain(self.real_branches(decide).filter_map(move |branch| {
             path.truncate(branch.depth);
             path.push(branch.condition);
-            branch
-                .leaf
-                .map(|_| self.rule(&path.merged, (branch.end.0 as u32, branch.end.1), decide))
+            branch.leaf.map(|_| self.rule(&path.merged, branch.end, decide))
         }))
     }
 
     fn rule(&self, conditions: &[Condition], end: End, decide: Option<Decide>) -> Rule {
         let class = self.class_at(end.0 as usize, decide);
-        let first = self.real_rows.partition_point(|rows| rows.key().0 < end);
-        let mut rule = Rule { conditions: conditions.to_vec(), class, support: 0, correct: 0 };
-        for rows in self.real_rows[first..].iter().take_while(|rows| rows.key().0 == end) {
-            rule.support += u64::from(rows.3);
-            rule.correct += if rows.2 == class { u64::from(rows.3) } else { 0 };
-        }
-        rule
+        let (support, correct) = self.real_counts(end, class);
+        Rule { conditions: conditions.to_vec(), class, support, correct }
     }
 }
 

@@ -4,15 +4,15 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use nominal_core::{Code, Error, Result, Schema};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Node, RealRows, Tree};
-use crate::Algorithm;
+use super::nodes::{Node, RealRows, Tree};
+use crate::parameters::Algorithm;
 use crate::route::Test;
 use crate::tally::Tally;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Saved<'a> {
+struct Saved<'a> {
     algorithm: Algorithm,
     schema: Arc<Schema>,
     missing_branches: Cow<'a, [usize]>,
@@ -57,10 +57,14 @@ impl Serialize for Tree {
     }
 }
 
-impl TryFrom<Saved<'_>> for Tree {
-    type Error = Error;
+impl<'de> Deserialize<'de> for Tree {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Tree, D::Error> {
+        Tree::checked(Saved::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
 
-    fn try_from(saved: Saved) -> Result<Tree> {
+impl Tree {
+    fn checked(saved: Saved) -> Result<Tree> {
         saved.schema.check()?;
         let mut tree = Tree {
             algorithm: saved.algorithm,

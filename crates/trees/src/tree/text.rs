@@ -6,9 +6,9 @@ use std::io;
 use nominal_core::text::plain;
 use nominal_core::{Code, Schema};
 
-use super::Decide;
-use super::{Condition, Leaf, Tree};
-use crate::Algorithm;
+use super::nodes::{Decide, Tree};
+use super::walk::{Condition, Leaf};
+use crate::parameters::Algorithm;
 use crate::tolerance::beats;
 
 impl Condition {
@@ -94,7 +94,7 @@ impl Tree {
 }
 
 /// The shortest text that reads back as `x`.
-fn exact(x: f64) -> String {
+pub(crate) fn exact(x: f64) -> String {
     if x == 0.0 || (1e-7..1e16).contains(&x.abs()) { x.to_string() } else { format!("{x:e}") }
 }
 

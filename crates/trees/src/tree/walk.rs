@@ -2,8 +2,7 @@
 
 use nominal_core::{Code, MISSING, Schema};
 
-use super::Decide;
-use super::Tree;
+use super::nodes::{Decide, End, RealRows, Tree};
 use crate::route::Test;
 
 /// What a row must satisfy in one column, which is given by its place in the schema.
@@ -57,6 +56,10 @@ pub struct Leaf {
     pub weight: f64,
     /// The part of that weight in other classes.
     pub errors: f64,
+    /// The real rows that reach it. In a C4.5 tree, a row that misses a tested cell reaches no leaf.
+    pub support: u64,
+    /// How many of those have its class.
+    pub correct: u64,
 }
 
 /// One branch of a test.
@@ -69,7 +72,7 @@ pub struct Branch {
     /// The leaf that it ends in. If there is none, the next branch belongs to the test below.
     pub leaf: Option<Leaf>,
     /// The node where its rows stop, and the branch too if that has no node of its own.
-    pub(super) end: (usize, Option<Code>),
+    pub(super) end: End,
 }
 
 impl Tree {
@@ -84,26 +87,30 @@ impl Tree {
             let column = self.nodes[node].test.column;
             let code = move |at| if self.has_branch(column, at) { at } else { MISSING };
             let codes = (0..self.width(column)).map(move |at| code(at as Code));
-            (node, Leaf { class: self.shown_class(node, decide), weight: 0.0, errors: 0.0 }, codes)
+            (node, self.shown_class(node, decide), codes)
         };
         let mut stack = if self.nodes[0].is_leaf() { Vec::new() } else { vec![open(0)] };
         std::iter::from_fn(move || {
-            let (at, empty_leaf, code) = loop {
-                let (at, empty_leaf, codes) = stack.last_mut()?;
+            let (at, class, code) = loop {
+                let (at, class, codes) = stack.last_mut()?;
                 match codes.next() {
-                    Some(code) => break (*at, *empty_leaf, code),
+                    Some(code) => break (*at, *class, code),
                     None => stack.pop(),
                 };
             };
             let (node, depth) = (&self.nodes[at], stack.len() - 1);
             let (leaf, end) = match self.child(node, code) {
-                None => (Some(empty_leaf), (at, Some(code))),
+                None => {
+                    let end = (at as u32, Some(code));
+                    let (support, correct) = self.real_counts(end, class);
+                    (Some(Leaf { class, weight: 0.0, errors: 0.0, support, correct }), end)
+                }
                 Some(child) if self.nodes[child].is_leaf() => {
-                    (Some(self.leaf(child, decide)), (child, None))
+                    (Some(self.leaf(child, decide)), (child as u32, None))
                 }
                 Some(child) => {
                     stack.push(open(child));
-                    (None, (child, None))
+                    (None, (child as u32, None))
                 }
             };
             Some(Branch {
@@ -112,6 +119,22 @@ impl Tree {
                 leaf,
                 end,
             })
+        })
+    }
+
+    /// The branches on the way to the leaves that real rows reach, depth first.
+    pub fn real_branches(&self, decide: Option<Decide>) -> impl Iterator<Item = Branch> {
+        let mut is_reached = vec![false; self.nodes.len()];
+        for &RealRows(node, .., rows) in &self.real_rows {
+            is_reached[node as usize] |= rows > 0;
+        }
+        // A node's children come after it.
+        for (at, node) in self.nodes.iter().enumerate().rev() {
+            is_reached[at] |= is_reached[node.children()].contains(&true);
+        }
+        self.branches(decide).filter(move |branch| match branch.leaf {
+            Some(leaf) => leaf.support > 0,
+            None => is_reached[branch.end.0 as usize],
         })
     }
 
@@ -126,6 +149,8 @@ impl Tree {
 
     fn leaf(&self, node: usize, decide: Option<Decide>) -> Leaf {
         let (class, weight) = (self.shown_class(node, decide), self.tallies[node].weight());
-        Leaf { class, weight, errors: weight - self.tallies[node].weight_of(class) }
+        let errors = weight - self.tallies[node].weight_of(class);
+        let (support, correct) = self.real_counts((node as u32, None), class);
+        Leaf { class, weight, errors, support, correct }
     }
 }

@@ -132,3 +132,30 @@ fn parameters_out_of_range_are_refused() {
     let error = learner.pruning(Pruning::Pessimistic { confidence: 0.6 }).unwrap_err();
     assert_eq!(error.to_string(), "confidence must be above 0 and at most 0.5, not 0.6");
 }
+
+#[test]
+fn a_depth_limit_keeps_the_top_of_the_tree() {
+    let table = crate::dataset("car");
+    let tests = |learner: TreeLearner, depth| {
+        let tree = crate::fit(learner, &table);
+        let branches = tree.branches(None).filter(|branch| branch.depth < depth);
+        branches.map(|branch| (branch.depth, branch.condition)).collect::<Vec<_>>()
+    };
+    let limited = |learner: TreeLearner, depth| learner.max_depth(depth).unwrap();
+    assert_eq!(tests(limited(TreeLearner::id3(), 2), 99), tests(TreeLearner::id3(), 2));
+    let deepest = tests(limited(TreeLearner::c45(), 3), 99).iter().map(|test| test.0).max();
+    assert_eq!(deepest, Some(2));
+    assert!(TreeLearner::c45().max_depth(0).is_err());
+}
+
+#[test]
+fn a_cancelled_fit_gives_no_tree() {
+    use nominal_core::{Error, Learner, Progress, Seed};
+
+    let progress = Progress::default();
+    progress.cancel();
+    let table = crate::dataset("car").with_progress(&progress);
+    for learner in crate::learners() {
+        assert_eq!(learner.fit(&table, Seed(1)).unwrap_err(), Error::Cancelled);
+    }
+}

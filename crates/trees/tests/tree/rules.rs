@@ -30,7 +30,7 @@ fn check(tree: &Tree, table: &Table, factors: Option<&[f64]>) -> usize {
     let decide = factors.map(by_factors);
     let (rules, mut matches) =
         (tree.rules(decide.as_ref().map(|decide| decide as _)), vec![0; table.rows()]);
-    assert_eq!(rules.len(), tree.leaves());
+    assert!(rules.len() <= tree.leaves() && rules.iter().all(|rule| rule.support > 0));
     for rule in &rules {
         let rows = table.rows_where(|row| satisfies(table, row, rule));
         let rows = || rows.iter().map(|&row| row as usize);

@@ -84,7 +84,7 @@ fn a_tree_with_any_number_changed_is_refused_or_works() {
                 let scores = tree.scores(&table).unwrap();
                 assert!(scores.iter().all(|row| (row.iter().sum::<f64>() - 1.0).abs() < 1e-9));
                 assert_eq!(text(&tree).lines().count() + 1, tree.size(), "{place}");
-                assert_eq!(tree.rules(None).len(), tree.leaves(), "{place}");
+                assert!(tree.rules(None).len() <= tree.leaves(), "{place}");
             }
         }
     }
