@@ -11,6 +11,7 @@ from imblearn.metrics import geometric_mean_score
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 from sklearn import metrics
+from sklearn.calibration import calibration_curve
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
@@ -66,9 +67,14 @@ def removals(path: Path) -> list[Case]:
     return cases
 
 
+def wilson(rows: Array) -> list[float]:
+    interval = stats.binomtest(int(rows.sum()), len(rows)).proportion_ci(method="wilson")
+    return [float(end) for end in interval]
+
+
 def figures(name: str, labels: Array, scores: Array, positive: int) -> Case:
     predicted = scores.argmax(axis=1)
-    present = np.unique(labels)
+    present, classes = np.unique(labels), np.arange(scores.shape[1])
     actual, called, ranked = labels == positive, predicted == positive, scores[:, positive]
     has_both = len(set(actual)) == 2
     answers = {
@@ -82,6 +88,20 @@ def figures(name: str, labels: Array, scores: Array, positive: int) -> Case:
         "f1": metrics.f1_score(actual, called, zero_division=np.nan),
         "roc_auc": metrics.roc_auc_score(actual, ranked) if has_both else np.nan,
         "pr_auc": metrics.average_precision_score(actual, ranked) if has_both else np.nan,
+        "specificity": metrics.recall_score(~actual, ~called, zero_division=np.nan),
+        "macro_f1": metrics.f1_score(labels, predicted, average="macro"),
+        "log_loss": metrics.log_loss(labels, scores.clip(1e-4, 1 - 1e-4), labels=classes),
+        "brier": metrics.brier_score_loss(labels, scores, labels=classes),
+    }
+    per_class = metrics.precision_recall_fscore_support(
+        labels, predicted, labels=classes, zero_division=np.nan
+    )
+    rates, means = calibration_curve(actual, ranked, n_bins=10, pos_label=True)
+    shares = {
+        "accuracy": labels == predicted,
+        "recall": called[actual],
+        "precision": actual[called],
+        "specificity": ~called[~actual],
     }
     return {
         "name": name,
@@ -89,8 +109,11 @@ def figures(name: str, labels: Array, scores: Array, positive: int) -> Case:
         "positive": positive,
         "labels": labels.tolist(),
         "predicted": predicted.tolist(),
-        "scores": ranked.tolist(),
+        "scores": scores.ravel().tolist(),
         "figures": {metric: defined(figure) for metric, figure in answers.items()},
+        "per_class": [[defined(figure) for figure in row] for row in np.transpose(per_class[:3])],
+        "reliability": np.transpose([means, rates]).tolist(),
+        "wilson": {metric: wilson(rows) for metric, rows in shares.items() if len(rows)},
     }
 
 

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use experiments::{Goal, Metric};
-use metrics::significance::{corrected_t_test, holm, ranks, wilcoxon};
-use metrics::{Curves, Tally};
+use metrics::significance::{corrected_t_test, holm, mean, ranks, wilcoxon};
+use metrics::{Aim, Curves, Evaluation, Goal, Metric, evaluate};
+use nominal_core::{Scores, Seed};
+use rand::RngExt;
 use serde::Deserialize;
 
 use crate::{near, stored};
@@ -17,27 +18,86 @@ struct Predictions {
     labels: Vec<u16>,
     predicted: Vec<u16>,
     scores: Vec<f64>,
-    figures: BTreeMap<String, Option<f64>>,
+    figures: BTreeMap<Metric, Option<f64>>,
+    per_class: Vec<[Option<f64>; 3]>,
+    reliability: Vec<[f64; 2]>,
+    wilson: BTreeMap<Metric, [f64; 2]>,
 }
 
 #[test]
 fn metrics_are_those_of_scikit_learn() {
     for case in stored::<Predictions>("metrics.json") {
-        let mut tally = Tally::new(case.classes);
-        case.labels.iter().zip(&case.predicted).for_each(|(&a, &b)| tally.add(a, b));
-        let is_positive = case.labels.iter().map(|&label| label == case.positive);
-        let curves = Curves::new(case.scores.iter().copied().zip(is_positive).collect());
-        for metric in Metric::ALL {
-            let found = match metric {
-                Metric::RocAuc => curves.as_ref().map(|curves| curves.roc_auc),
-                Metric::PrAuc => curves.as_ref().map(|curves| curves.pr_auc),
-                _ => tally.figure(metric, Goal::of(metric, case.positive)),
-            };
-            let name = format!("{metric} with {}", case.name);
-            match (found, case.figures[metric.name()]) {
+        let (scores, goal) =
+            (Scores::new(case.classes, case.scores), Goal::of(Metric::F1, case.positive));
+        let found = evaluate(&case.labels, &scores, &case.predicted, goal, None).unwrap();
+        let same = |found: Option<f64>, expected: Option<f64>, what: &str| {
+            let name = format!("{what} with {}", case.name);
+            match (found, expected) {
                 (Some(found), Some(expected)) => near(found, expected, 1e-12, &name),
                 (found, expected) => assert_eq!(found, expected, "{name}"),
             }
+        };
+        for metric in Metric::ALL {
+            let figure = found.metrics[&metric];
+            same(figure.map(|it| it.value), case.figures[&metric], metric.name());
+            assert!(figure.is_none_or(|it| it.low <= it.value && it.value <= it.high));
+            assert!(figure.is_none_or(|it| it.low < it.high), "{metric} with {}", case.name);
+        }
+        for (metric, [low, high]) in &case.wilson {
+            same(found.metrics[metric].map(|it| it.low), Some(*low), "an interval");
+            same(found.metrics[metric].map(|it| it.high), Some(*high), "an interval");
+        }
+        for (class, expected) in found.per_class.iter().zip(&case.per_class) {
+            let figures = [class.precision, class.recall, class.f1];
+            figures.iter().zip(expected).for_each(|(&a, &b)| same(a, b, "a class's figure"));
+        }
+        assert_eq!(found.reliability.len(), case.reliability.len());
+        for (bin, &[score, rate]) in found.reliability.iter().zip(&case.reliability) {
+            same(Some(bin.score), Some(score), "a bin's score");
+            same(Some(bin.rate.value), Some(rate), "a bin's rate");
+        }
+    }
+}
+
+fn evaluated(rows: &[(f64, bool)], groups: Option<&[u32]>) -> Evaluation {
+    let scores = Scores::new(2, rows.iter().flat_map(|row| [1.0 - row.0, row.0]).collect());
+    let labels: Vec<u16> = rows.iter().map(|row| row.1.into()).collect();
+    let goal = Goal { aim: Aim::Cost { miss: 10.0, alarm: 1.0 }, positive: 1 };
+    evaluate(&labels, &scores, &scores.predicted(), goal, groups).unwrap()
+}
+
+#[test]
+fn the_cost_and_the_gains_of_a_worked_case() {
+    let found = evaluated(&[(0.9, true), (0.6, false), (0.4, true), (0.4, false)], None);
+    // One miss and one false alarm, in four rows.
+    assert_eq!(found.metrics[&Metric::Cost].unwrap().value, 11.0 / 4.0);
+    let quarters: Vec<f64> = found.gains.iter().step_by(25).map(|gain| gain.found).collect();
+    assert_eq!(quarters, [0.0, 0.5, 0.5, 0.75, 1.0]);
+}
+
+#[test]
+fn intervals_cover_the_truth_with_few_positive_rows_and_with_groups() {
+    let random = &mut Seed(1).random();
+    let mut draw = |cases: usize, copies: usize| {
+        let case = |_| {
+            let chance = random.random::<f64>().powi(6);
+            vec![(chance, random.random_bool(chance)); copies]
+        };
+        (0..cases).flat_map(case).collect::<Vec<_>>()
+    };
+    let truth = evaluated(&draw(200_000, 1), None).metrics;
+    for (cases, copies) in [(50, 1), (400, 1), (80, 5)] {
+        let groups: Vec<u32> = (0..cases * copies).map(|row| (row / copies) as u32).collect();
+        let groups = (copies > 1).then_some(&groups[..]);
+        let samples: Vec<_> = (0..300).map(|_| evaluated(&draw(cases, copies), groups)).collect();
+        for (metric, truth) in &truth {
+            let truth = truth.unwrap().value;
+            let intervals = samples.iter().filter_map(|sample| sample.metrics[metric]);
+            let covers = intervals.map(|it| f64::from((it.low..=it.high).contains(&truth)));
+            let coverage = mean(covers).unwrap();
+            // With many rows, an interval that never misses is too wide.
+            let most = if cases == 400 { 0.995 } else { 1.0 };
+            assert!((0.92..=most).contains(&coverage), "{metric}, {cases} × {copies}: {coverage}");
         }
     }
 }

@@ -149,7 +149,7 @@ impl Outcome {
             .chunk_by(|a, b| a.0.repeat == b.0.repeat)
             .map(|runs| Pooled::new(runs, classes))
             .collect();
-        for metric in Metric::ALL {
+        for metric in Metric::ALL.into_iter().take(9) {
             let figures: Vec<f64> =
                 repeats.iter().filter_map(|repeat| repeat.figure(metric, goal)).collect();
             let (mean, sd) = significance::mean_and_deviation(&figures);

@@ -1,3 +1,7 @@
+use nominal_core::Code;
+
+use crate::{Mark, Metric};
+
 /// The ROC and precision-recall curves of one class against the rest, and their areas.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curves {
@@ -14,6 +18,11 @@ pub struct Curves {
 impl Curves {
     /// The steps from 0 to 1 at which a curve is kept.
     pub const STEPS: usize = 100;
+
+    /// The curves of the `positive` class among `marks`.
+    pub fn of(marks: &[Mark], positive: Code) -> Option<Curves> {
+        Curves::new(marks.iter().map(|mark| (mark.score, mark.label == positive)).collect())
+    }
 
     /// From each row's score and whether it is positive. Both kinds of row are needed.
     pub fn new(mut rows: Vec<(f64, bool)>) -> Option<Curves> {
@@ -34,13 +43,7 @@ impl Curves {
         let steps = |whole: f64| {
             (0..=Curves::STEPS).map(move |step| whole * step as f64 / Curves::STEPS as f64)
         };
-        let roc = steps(negatives).map(|wrong| {
-            let next = corners.partition_point(|corner| corner.0 <= wrong);
-            let a = corners[next - 1];
-            corners
-                .get(next)
-                .map_or(1.0, |b| (a.1 + (b.1 - a.1) * (wrong - a.0) / (b.0 - a.0)) / positives)
-        });
+        let roc = steps(negatives).map(|wrong| height_at(&corners, wrong) / positives);
         let reaching =
             |right: f64| &corners[corners.partition_point(|corner| corner.1 < right.max(1.0))];
         Some(Curves {
@@ -53,8 +56,8 @@ impl Curves {
     }
 
     /// One of the two areas.
-    pub fn area(&self, metric: crate::Metric) -> f64 {
-        if metric == crate::Metric::RocAuc { self.roc_auc } else { self.pr_auc }
+    pub fn area(&self, metric: Metric) -> f64 {
+        if metric == Metric::RocAuc { self.roc_auc } else { self.pr_auc }
     }
 
     /// The mean of each figure.
@@ -69,4 +72,12 @@ impl Curves {
             precision: (0..=Curves::STEPS).map(|step| mean(&|one| one.precision[step])).collect(),
         })
     }
+}
+
+/// The height at `x` of the line through `corners`, which start at zero. Where it rises straight
+/// up, this is the top.
+pub(crate) fn height_at(corners: &[(f64, f64)], x: f64) -> f64 {
+    let next = corners.partition_point(|corner| corner.0 <= x);
+    let a = corners[next - 1];
+    corners.get(next).map_or(a.1, |b| a.1 + (b.1 - a.1) * (x - a.0) / (b.0 - a.0))
 }

@@ -1,5 +1,5 @@
 use nominal_core::text::{listed, quoted};
-use nominal_core::{Code, Error, Result, Table};
+use nominal_core::{Code, Error, Remedy, Result, Table};
 use serde::{Deserialize, Serialize};
 
 use crate::Metric;
@@ -49,6 +49,11 @@ impl Aim {
         }
     }
 
+    /// Every metric that can be measured under it.
+    pub fn metrics(self) -> impl Iterator<Item = Metric> + Clone {
+        Metric::ALL.into_iter().chain(matches!(self, Aim::Cost { .. }).then_some(Metric::Cost))
+    }
+
     /// Whether every model needs a cut of its own to meet it.
     pub fn needs_cut(self) -> bool {
         !matches!(self, Aim::Metric(_))
@@ -64,7 +69,9 @@ impl Aim {
         };
         match self {
             Aim::Metric(Metric::Cost) => {
-                Err(Error::Conflict("cost needs the costs of a miss and of a false alarm".into()))
+                let error = Error::Conflict("the metric cost needs the costs".into());
+                let remedy = Remedy::new("To say what a miss and a false alarm cost", "cost");
+                Err(error.remedy(remedy.to(["miss=10", "alarm=1"])))
             }
             Aim::Metric(_) => Ok(self),
             Aim::Cost { miss, alarm } => cost("miss", miss).and(cost("alarm", alarm)).map(|_| self),

@@ -1,4 +1,5 @@
-//! Figures from scores and decisions, their curves, and tests of whether a difference is chance.
+//! Figures from scores and decisions, their intervals and curves, and tests of whether a difference
+//! is chance. [`evaluate`] gives them all for one set of rows, and a [`Design`] for cross-validation.
 //!
 //! ```
 //! use metrics::{Goal, Metric, Tally};
@@ -8,13 +9,25 @@
 //! assert_eq!(tally.figure(Metric::Recall, Goal::of(Metric::Recall, 1)), Some(0.5));
 //! ```
 
+mod areas;
 mod curves;
+mod design;
+mod evaluation;
 mod goal;
+mod influence;
+mod interval;
+mod mark;
 mod metric;
+mod plots;
 pub mod significance;
 mod tally;
 
 pub use curves::Curves;
+pub use design::{Design, Estimate};
+pub use evaluation::{ClassFigures, Evaluation, confusion, evaluate};
 pub use goal::{Aim, Goal};
+pub use interval::{Difference, Interval};
+pub use mark::Mark;
 pub use metric::Metric;
+pub use plots::{Bin, Gain};
 pub use tally::Tally;

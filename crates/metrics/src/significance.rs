@@ -1,33 +1,16 @@
 //! Tests of whether a difference is more than chance.
 
-use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+pub use crate::Difference;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// A p-value below this counts as a clear difference.
 pub const LEVEL: f64 = 0.05;
 
-/// A method's difference from doing nothing, over the same folds.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Difference {
-    /// The mean of the differences on each fold.
-    pub mean: f64,
-    /// The lower end of its 95% interval, which is not corrected for the number of methods.
-    pub low: f64,
-    /// The upper end.
-    pub high: f64,
-    /// The two-sided p-value.
-    pub p: f64,
-    /// The p-value after Holm's correction for the methods that were tried with it.
-    pub p_holm: f64,
-    /// The folds on which both figures were defined.
-    pub folds: usize,
-}
-
-impl Difference {
-    /// Whether it is more than chance, given the other methods that were tried.
-    pub fn is_clear(&self) -> bool {
-        self.p_holm < LEVEL
-    }
+/// The mean, if there is a value.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0.0), |(sum, n), value| (sum + value, n + 1.0));
+    (count > 0.0).then(|| sum / count)
 }
 
 /// The mean, and the sample standard deviation if there are two values or more.
@@ -57,8 +40,41 @@ pub fn corrected_t_test(
     Some(Difference { mean, low: mean - reach, high: mean + reach, p, p_holm: p, folds })
 }
 
+/// Student's t distribution.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Student {
+    /// The degrees of freedom, which may be infinite.
+    pub(crate) freedom: f64,
+}
+
+impl Student {
+    /// The standard normal distribution.
+    pub(crate) const NORMAL: Student = Student { freedom: f64::INFINITY };
+
+    /// Past a thousand degrees of freedom, it is as good as normal.
+    fn unless_normal(self) -> Option<StudentsT> {
+        StudentsT::new(0.0, 1.0, self.freedom.max(1.0)).ok().filter(|_| self.freedom < 1000.0)
+    }
+
+    /// The two-sided p-value of `t`.
+    pub(crate) fn p(self, t: f64) -> f64 {
+        let tail = self.unless_normal().map_or(normal_cdf(-t.abs()), |it| settled(it.sf(t.abs())));
+        2.0 * tail
+    }
+
+    /// The standard errors that a 95% interval reaches to each side.
+    pub(crate) fn critical(self) -> f64 {
+        let quantile = |student: StudentsT| settled(student.inverse_cdf(1.0 - LEVEL / 2.0));
+        self.unless_normal().map_or(1.959_963_984_540_054, quantile)
+    }
+}
+
+pub(crate) fn normal_cdf(z: f64) -> f64 {
+    libm::erfc(-z / std::f64::consts::SQRT_2) / 2.0
+}
+
 /// statrs uses the system's `exp` and `ln`, whose last digits vary from one machine to another.
-fn settled(value: f64) -> f64 {
+pub(crate) fn settled(value: f64) -> f64 {
     format!("{value:.9e}").parse().unwrap_or(value)
 }
 
@@ -110,7 +126,7 @@ pub fn wilcoxon(differences: &[f64]) -> f64 {
         }
         chances[..=(2.0 * smaller) as usize].iter().sum()
     } else {
-        settled(Normal::standard().cdf((smaller - total / 2.0) / (squares / 4.0).sqrt()))
+        normal_cdf((smaller - total / 2.0) / (squares / 4.0).sqrt())
     };
     (2.0 * tail).min(1.0)
 }

@@ -8,6 +8,7 @@
 //! assert!(report::terminal::table(&counts).contains("rare"));
 //! ```
 
+pub mod chart;
 mod findings;
 pub mod html;
 mod json;

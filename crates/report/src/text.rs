@@ -41,10 +41,10 @@ fn comparison(comparison: &Comparison) -> Vec<String> {
 }
 
 fn metrics(findings: &Findings) -> Working {
-    let header = ["method"].into_iter().chain(Metric::ALL.map(heading));
+    let header = ["method"].into_iter().chain(Metric::ALL.into_iter().take(9).map(heading));
     let mut table = Working::new(format!("Means with {}", findings.verdict.model), header);
     for outcome in findings.honest() {
-        let figures = Metric::ALL.map(|metric| figure(outcome.mean(metric)));
+        let figures = Metric::ALL.into_iter().take(9).map(|metric| figure(outcome.mean(metric)));
         table.rows.push([outcome.method.clone()].into_iter().chain(figures).collect());
     }
     table

@@ -61,6 +61,7 @@ fn best_factor(scores: &Scores, labels: &[Code], goal: Goal, factors: &[f64], cl
             (None, high) => high.unwrap_or(current) / 2.0,
         };
         let Some(figure) = tally.figure(goal.metric(), goal) else { return };
+        let figure = goal.metric().merit(figure);
         let change = |factor: f64| (factor / current).max(current / factor);
         // Of equally good factors, the smallest change is the safest.
         if figure > record + 1e-12 || (figure > record - 1e-12 && change(factor) < change(best)) {

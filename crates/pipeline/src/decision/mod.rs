@@ -99,6 +99,10 @@ fn tuning_notice(metric: Metric) -> Option<Notice> {
             "Precision alone is highest when few rows are flagged, and the decision is tuned for it.",
             Remedy::new("To find the most positive rows at one precision", "precision").to(["0.5"]),
         ),
+        Metric::Specificity => (
+            "Specificity alone is highest when no row is flagged, and the decision is tuned for it.",
+            Remedy::new("To flag only the likeliest rows", "flag").to(["5%"]),
+        ),
         _ if metric.is_from_scores() => {
             let text =
                 format!("A decision cannot change {metric}, so it is tuned for balanced_accuracy.");

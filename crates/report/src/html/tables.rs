@@ -118,7 +118,7 @@ pub(super) fn metrics(findings: &Findings) -> Markup {
     let head = html! {
         tr {
             th.words { "method" }
-            @for metric in Metric::ALL { th.tested[metric == tested] { (heading(metric)) } }
+            @for metric in Metric::ALL.into_iter().take(9) { th.tested[metric == tested] { (heading(metric)) } }
         }
     };
     let body = html! {

@@ -1,0 +1,9 @@
+//! Charts as SVG. Each carries its own styles, so it looks the same in a page and in a file.
+
+mod canvas;
+pub(crate) mod plot;
+mod reliability;
+pub(crate) mod scale;
+
+pub use canvas::Chart;
+pub use reliability::reliability;
