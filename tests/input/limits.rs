@@ -81,5 +81,21 @@ fn many_categories_cost_no_more_memory_than_the_table() {
         let run = confined(&folder, command);
         assert_eq!(run.code, Some(0), "{}", run.err);
     }
-    confined(&folder, "train t.csv --model svm -o model.json").fails(1, &["limit", "4 GiB"]);
+    confined(&folder, "resample t.csv --method cluster-clean:clusters=9000")
+        .fails(1, &["limit", "4 GiB"]);
+
+    let folder = Folder::with(categories(20_000, 30_000));
+    for command in
+        ["resample t.csv --method dec -o out.csv", "train t.csv --model svm -o model.json"]
+    {
+        let run = confined(&folder, &format!("{command} --nominal kind"));
+        assert_eq!(run.code, Some(0), "{}", run.err);
+    }
+}
+
+#[test]
+fn new_rows_past_the_memory() {
+    let folder = Folder::with(categories(3, 1100));
+    let run = confined(&folder, "resample t.csv --method smote:percent=4e7 -o out.csv");
+    run.fails(1, &["2.0 GB of memory", "40000000 new rows"]);
 }

@@ -1,6 +1,7 @@
 //! The crates together, against worked cases and the answers of other programs.
 
 mod audit;
+mod cancelling;
 mod classifiers;
 mod contract;
 mod distance;
@@ -12,6 +13,7 @@ mod guards;
 mod leakage;
 mod metrics;
 mod names;
+mod one_hot;
 mod oversampling;
 mod saving;
 mod time;

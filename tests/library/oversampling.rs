@@ -172,3 +172,27 @@ fn small_cases_work_and_say_how() {
         }
     }
 }
+
+#[test]
+fn a_method_for_categories_says_that_it_only_repeats_measurements() {
+    let advice = |method, name| {
+        let notices = resample(method, &dataset(name)).notices;
+        let notice = notices.into_iter().find(|notice| notice.kind == "measurements-repeated");
+        notice.map(|notice| notice.remedies[0].values.concat())
+    };
+    assert_eq!(advice("smote-n", "ecoli3").unwrap(), "smote");
+    assert_eq!(advice("adasyn-knn", "ecoli3").unwrap(), "adasyn");
+    assert_eq!([advice("smote-n", "car"), advice("smote", "ecoli3")], [None, None]);
+}
+
+#[test]
+fn the_changes_alone_are_those_of_the_whole_table() {
+    let table = dataset("abalone9-18");
+    for name in crate::every_method().into_iter().chain(["smote+enn"]) {
+        let changes = name.parse::<Method>().unwrap().changes(&table, Seed(1)).unwrap();
+        let whole = resample(name, &table);
+        assert!(changes == whole.changes(), "{name}");
+        assert_eq!(changes.class_sizes(&table), whole.table.class_sizes(), "{name}");
+        assert!(Resampled::from_changes(&table, changes).unwrap() == whole, "{name}");
+    }
+}

@@ -4,7 +4,7 @@ use bytemuck::{Pod, cast};
 
 /// A set of vector instructions. Every kernel finds the same neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kernel {
+pub enum InstructionSet {
     /// Plain Rust, for any processor.
     Portable,
     /// 256-bit vectors on x86-64.
@@ -13,25 +13,25 @@ pub enum Kernel {
     Avx512,
 }
 
-impl Kernel {
-    /// The kernels that this processor can run, the fastest last.
-    pub fn available() -> Vec<Kernel> {
-        let kernels = [
-            Some(Kernel::Portable),
+impl InstructionSet {
+    /// The sets that this processor can run, the fastest last.
+    pub fn available() -> Vec<InstructionSet> {
+        let sets = [
+            Some(InstructionSet::Portable),
             #[cfg(target_arch = "x86_64")]
-            pulp::x86::V3::try_new().map(|_| Kernel::Avx2),
+            pulp::x86::V3::try_new().map(|_| InstructionSet::Avx2),
             #[cfg(target_arch = "x86_64")]
-            pulp::x86::V4::try_new().map(|_| Kernel::Avx512),
+            pulp::x86::V4::try_new().map(|_| InstructionSet::Avx512),
         ];
-        kernels.into_iter().flatten().collect()
+        sets.into_iter().flatten().collect()
     }
 
     /// Runs `job` with this kernel, or with the portable one if the processor lacks it.
-    pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
+    pub(crate) fn run<J: WithLanes>(self, job: J) -> J::Output {
         #[cfg(target_arch = "x86_64")]
         match (self, pulp::x86::V3::try_new(), pulp::x86::V4::try_new()) {
-            (Kernel::Avx512, _, Some(lanes)) => return job.run(lanes),
-            (Kernel::Avx2, Some(lanes), _) => return job.run(lanes),
+            (InstructionSet::Avx512, _, Some(lanes)) => return job.run(lanes),
+            (InstructionSet::Avx2, Some(lanes), _) => return job.run(lanes),
             _ => {}
         }
         job.run(Portable::<8>)
@@ -39,7 +39,7 @@ impl Kernel {
 }
 
 /// Work that is written once for every instruction set.
-pub(crate) trait Job {
+pub(crate) trait WithLanes {
     type Output;
     fn run<L: Lanes>(self, lanes: L) -> Self::Output;
 }

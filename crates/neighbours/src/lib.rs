@@ -17,7 +17,7 @@
 //! A row is not its own neighbour, and equal distances go to the earlier row. The search first
 //! merges rows that coincide, then discards rows by a lower bound on their distance, in small
 //! integers: whole boxes of a k-d tree, then single rows by vector instructions. Whatever survives
-//! is ranked by the exact distance, so the answer does not depend on the [`Kernel`] or on threads.
+//! is ranked by the exact distance, so the answer does not depend on the [`InstructionSet`] or on threads.
 
 mod grid;
 mod kd_tree;
@@ -29,5 +29,5 @@ mod search;
 mod tile;
 
 pub use knn::{Knn, KnnLearner};
-pub use lanes::Kernel;
+pub use lanes::InstructionSet;
 pub use search::{Neighbours, Search};

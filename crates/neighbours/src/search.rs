@@ -1,29 +1,32 @@
 use std::sync::Arc;
 
-use nominal_core::distance::{Distance, Metric, Points};
-use nominal_core::{Error, Result, Table};
+use nominal_core::distance::{Distance, LearnedDistance, Points};
+use nominal_core::{Error, Notice, Progress, Result, Table};
 use rayon::prelude::*;
 
 use crate::grid::Grid;
 use crate::kd_tree::KdTree;
-use crate::lanes::{Job, Kernel, Lanes};
+use crate::lanes::{InstructionSet, Lanes, WithLanes};
 use crate::leaves::Leaves;
 use crate::merged::Merged;
 use crate::tile::{Index, TILE};
 
 /// The parameters of a search for nearest rows.
+///
+/// A search reports to its table's [`Progress`]. Once that is cancelled it stops, and finds no
+/// neighbours for any query, so check the progress before using the answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Search {
     k: usize,
     distance: Distance,
-    kernel: Kernel,
+    instructions: InstructionSet,
 }
 
 impl Default for Search {
-    /// Five neighbours, by the default distance, on the fastest kernel.
+    /// Five neighbours, by the default distance, with the fastest instructions.
     fn default() -> Search {
-        let kernel = Kernel::available().pop().unwrap_or(Kernel::Portable);
-        Search { k: 5, distance: Distance::default(), kernel }
+        let instructions = InstructionSet::available().pop().unwrap_or(InstructionSet::Portable);
+        Search { k: 5, distance: Distance::default(), instructions }
     }
 }
 
@@ -45,6 +48,10 @@ impl Neighbours {
     /// The neighbours of each query in turn.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         self.starts.windows(2).map(|ends| &self.rows[ends[0]..ends[1]])
+    }
+
+    fn none(queries: usize) -> Neighbours {
+        Neighbours { rows: Vec::new(), starts: vec![0; queries + 1] }
     }
 
     fn from_lists(lists: impl Iterator<Item: IntoIterator<Item = u32>>) -> Neighbours {
@@ -74,14 +81,24 @@ impl Search {
         Search { distance, ..self }
     }
 
-    /// Chooses the vector instructions. A kernel that the processor lacks gives way to the portable one.
-    pub fn kernel(self, kernel: Kernel) -> Search {
-        Search { kernel, ..self }
+    /// Chooses the vector instructions. A set that the processor lacks gives way to portable code.
+    pub fn instructions(self, instructions: InstructionSet) -> Search {
+        Search { instructions, ..self }
     }
 
     /// How many neighbours it finds, and by what distance.
     pub fn parameters(&self) -> (usize, Distance) {
         (self.k, self.distance)
+    }
+
+    /// Says so if `table` has too few rows for k neighbours. `key` is the user's name for k.
+    pub fn small_table_notice(&self, table: &Table, key: &str) -> Option<Notice> {
+        let (k, rows) = (self.k, table.rows());
+        (k > 1 && (1..=k).contains(&rows)).then(|| {
+            let text =
+                format!("The table has only {rows} rows, so {key} falls from {k} to {}.", rows - 1);
+            Notice::new("small-table", text)
+        })
     }
 
     /// The neighbours of the `queries` rows among all rows. The table remembers the answer.
@@ -121,24 +138,24 @@ impl Search {
     /// The same, by a metric that may come from another table with all of this one's categories.
     pub(crate) fn among_by(
         &self,
-        metric: &Metric,
+        metric: &LearnedDistance,
         table: &Table,
         queries: &[u32],
         candidates: &[u32],
     ) -> Neighbours {
-        self.among_with(metric, table, queries, candidates, |scan| self.kernel.run(scan))
+        self.among_with(metric, table, queries, candidates, |scan| self.instructions.run(scan))
     }
 
     fn among_with(
         &self,
-        metric: &Metric,
+        metric: &LearnedDistance,
         table: &Table,
         queries: &[u32],
         candidates: &[u32],
-        run: impl FnOnce(Scan) -> Vec<u32>,
+        run: impl FnOnce(Scan) -> Result<Vec<u32>>,
     ) -> Neighbours {
         if queries.is_empty() || candidates.is_empty() {
-            return Neighbours::from_lists(queries.iter().map(|_| None));
+            return Neighbours::none(queries.len());
         }
         let mut rows = candidates.to_vec();
         rows.sort_unstable();
@@ -177,7 +194,9 @@ impl Search {
             tree: &tree,
             asked: &asked,
             wanted,
+            progress: table.progress(),
         });
+        let Ok(found) = found else { return Neighbours::none(queries.len()) };
         Neighbours::from_lists(queries.iter().enumerate().map(|(at, &query)| {
             let turn = turn_of_place[place_of_query(at) as usize] as usize;
             let nearest = found[turn * wanted..][..wanted].iter().copied();
@@ -186,7 +205,7 @@ impl Search {
     }
 }
 
-/// The part of a search that depends on the kernel.
+/// The part of a search that depends on the instruction set.
 struct Scan<'a> {
     points: &'a Points<'a>,
     merged: &'a Merged,
@@ -195,20 +214,25 @@ struct Scan<'a> {
     /// The leaf and the place of each distinct query, in order.
     asked: &'a [(u32, u32)],
     wanted: usize,
+    progress: &'a Progress,
 }
 
-impl Job for Scan<'_> {
-    type Output = Vec<u32>;
+impl WithLanes for Scan<'_> {
+    type Output = Result<Vec<u32>>;
 
-    fn run<L: Lanes>(self, lanes: L) -> Vec<u32> {
-        let Scan { points, merged, grid, tree, asked, wanted } = self;
+    fn run<L: Lanes>(self, lanes: L) -> Result<Vec<u32>> {
+        let Scan { points, merged, grid, tree, asked, wanted, progress } = self;
         let leaves = Leaves::new(lanes, grid, &tree.order, points, &merged.point_of_place);
         let index = Index { lanes, points, merged, grid, tree, leaves, wanted };
         let tile = asked.len().div_ceil(2 * rayon::current_num_threads()).clamp(32, TILE);
         let mut found = vec![0; asked.len() * wanted];
         let tiles = asked.par_chunks(tile).zip(found.par_chunks_mut(tile * wanted));
-        tiles.with_max_len(1).for_each(|(queries, found)| index.search(queries, found));
-        found
+        let task = progress.task("rows searched for", asked.len());
+        tiles.with_max_len(1).try_for_each(|(queries, found)| {
+            index.search(queries, found);
+            task.advance(queries.len())
+        })?;
+        Ok(found)
     }
 }
 

@@ -2,6 +2,8 @@ use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::Progress;
+
 type Shared = Arc<dyn Any + Send + Sync>;
 
 /// Values worked out from one table, by key. A clone starts empty.
@@ -9,7 +11,12 @@ type Shared = Arc<dyn Any + Send + Sync>;
 pub(crate) struct Cache(Mutex<Vec<(Shared, Shared)>>);
 
 impl Cache {
-    pub(crate) fn get_or_insert<K, V>(&self, key: K, compute: impl FnOnce() -> V) -> Arc<V>
+    pub(crate) fn get_or_insert<K, V>(
+        &self,
+        key: K,
+        compute: impl FnOnce() -> V,
+        progress: &Progress,
+    ) -> Arc<V>
     where
         K: Any + PartialEq + Send + Sync,
         V: Any + Send + Sync,
@@ -22,7 +29,9 @@ impl Cache {
         // The lock is not held while computing: that may run rayon jobs, which may ask again.
         known.unwrap_or_else(|| {
             let value = Arc::new(compute());
-            entries().push((Arc::new(key), value.clone()));
+            if progress.check().is_ok() {
+                entries().push((Arc::new(key), value.clone()));
+            }
             value
         })
     }

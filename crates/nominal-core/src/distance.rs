@@ -49,7 +49,7 @@ impl Distance {
     }
 
     /// Learns the class counts and scales of `table`. Row weights play no part.
-    pub fn learn(self, table: &Table) -> Arc<Metric> {
+    pub fn learn(self, table: &Table) -> Arc<LearnedDistance> {
         table.cached(self, || {
             let classes = table.rows_by_class();
             let columns = table.columns().par_iter().zip(&table.schema().features);
@@ -67,7 +67,7 @@ impl Distance {
                     Measure::Numeric { mean, divisor }
                 }
             });
-            Metric { measures: columns.collect() }
+            LearnedDistance { measures: columns.collect() }
         })
     }
 }
@@ -88,11 +88,11 @@ pub enum Measure {
 
 /// The distance on one table.
 #[derive(Clone, Debug)]
-pub struct Metric {
+pub struct LearnedDistance {
     measures: Vec<Measure>,
 }
 
-impl Metric {
+impl LearnedDistance {
     /// Each column's measure.
     pub fn measures(&self) -> &[Measure] {
         &self.measures

@@ -37,6 +37,9 @@ pub const NO_COORDINATE: f32 = -1.0;
 /// Standardised numbers stop here, so that sums of their squares stay finite.
 pub const LARGEST: f32 = 1e15;
 
+/// Up to here a compact cell holds every index exactly.
+const MOST_COORDINATES: usize = 1 << f32::MANTISSA_DIGITS;
+
 /// The scales and categories of a training table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Encoding {
@@ -64,12 +67,10 @@ impl Scale {
 }
 
 impl Encoding {
-    /// Learns from the rows of `table`, whatever their weights. Refuses a table whose points, at
-    /// eight bytes a coordinate, would pass [`limits::ENCODING_BYTES`].
+    /// Learns from the rows of `table`, whatever their weights.
     pub fn fit(table: &Table) -> Result<Encoding> {
         table.check_has_rows()?;
         let mut encoding = Encoding { scales: Vec::new(), categories: Vec::new() };
-        let mut widest = (0, "");
         for (column, feature) in table.columns().iter().zip(&table.schema().features) {
             match column {
                 Column::Numeric(values) => {
@@ -77,21 +78,39 @@ impl Encoding {
                     encoding.scales.push(Scale { mean, deviation });
                 }
                 Column::Nominal(codes) => {
-                    let seen = occurring(codes, feature.categories().len());
-                    widest = widest.max((seen.len(), feature.name.as_str()));
-                    encoding.categories.push(seen);
+                    encoding.categories.push(occurring(codes, feature.categories().len()));
                 }
             }
         }
-        let (rows, width) = (table.rows(), encoding.width());
-        if rows as u64 * width as u64 * 8 <= limits::ENCODING_BYTES {
-            return Ok(encoding);
+        Error::check_limit(encoding.width(), MOST_COORDINATES, "encoded columns")?;
+        Ok(encoding)
+    }
+
+    /// Refuses `count` points with all their zeros, at `bytes` a coordinate, if they would pass
+    /// [`limits::ENCODING_BYTES`] or the memory that there is. `what` names them, in the plural.
+    pub fn check_expanded(
+        &self,
+        schema: &Schema,
+        count: usize,
+        what: &str,
+        bytes: usize,
+    ) -> Result<()> {
+        let mut found = format!("a one-hot encoding of {count} {what} by {} columns", self.width());
+        let nominal = schema.features.iter().filter(|feature| !feature.is_numeric());
+        if let Some((widest, feature)) =
+            self.categories.iter().map(Vec::len).zip(nominal).max_by_key(|pair| pair.0)
+        {
+            found +=
+                &format!(" ({widest} of them for the categories of {})", quoted(&feature.name));
         }
-        let mut found = format!("a one-hot encoding of {rows} rows by {width} columns");
-        if let (count @ 1.., name) = widest {
-            found += &format!(" ({count} of them for the categories of {})", quoted(name));
+        let bytes = count.saturating_mul(self.width() * bytes);
+        if bytes as u64 > limits::ENCODING_BYTES {
+            return Err(Error::Limit {
+                found,
+                limit: format!("{} GiB", limits::ENCODING_BYTES >> 30),
+            });
         }
-        Err(Error::Limit { found, limit: format!("{} GiB", limits::ENCODING_BYTES >> 30) })
+        Error::check_memory(bytes, found)
     }
 
     /// The number of coordinates of a point.
@@ -175,11 +194,11 @@ impl Encoding {
         let sound = |s: &Scale| s.mean.is_finite() && (0.0..=f64::MAX).contains(&s.deviation);
         self.columns() == schema.features.len()
             && self.categories.len() == nominal.len()
-            // A compact cell holds every index exactly.
-            && self.width() <= 1 << f32::MANTISSA_DIGITS
+            && self.width() <= MOST_COORDINATES
             && self.scales.iter().all(sound)
             && self.categories.iter().zip(nominal).all(|(seen, feature)| {
-                let named = |&code| code == MISSING || usize::from(code) < feature.categories().len();
+                let named =
+                    |&code| code == MISSING || usize::from(code) < feature.categories().len();
                 !seen.is_empty() && seen.is_sorted_by(|a, b| a < b) && seen.iter().all(named)
             })
     }
@@ -233,14 +252,15 @@ mod tests {
     }
 
     #[test]
-    fn an_encoding_past_the_limit_is_refused_with_its_widest_column() -> Result<()> {
+    fn whole_points_past_the_limit_are_refused_with_the_widest_column() -> Result<()> {
         let names: Vec<String> = (0..24_000).map(|row| row.to_string()).collect();
         let table = Table::builder()
             .nominal("postcode", names.iter().map(String::as_str))
             .target("class", names.iter().map(|_| "p"))?;
-        let message = Encoding::fit(&table).unwrap_err().to_string();
+        let encoding = Encoding::fit(&table)?;
+        let check = |rows| encoding.check_expanded(table.schema(), rows, "rows", 8);
+        let message = check(24_000).unwrap_err().to_string();
         assert!(message.contains("postcode") && message.contains("4 GiB"), "{message}");
-        assert!(Encoding::fit(&table.select(&table.rows_where(|row| row < 23_000))).is_ok());
-        Ok(())
+        check(100)
     }
 }

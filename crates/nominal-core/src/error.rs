@@ -124,6 +124,26 @@ impl Error {
         }
     }
 
+    /// Refuses `things` that need more `bytes` than the system will give. A failed allocation
+    /// aborts the process, so a job whose size a parameter multiplies asks here first.
+    pub fn check_memory(bytes: usize, things: impl Display) -> Result<()> {
+        const TOO_LITTLE_TO_ASK: usize = 32 << 20;
+        // Threads, and whatever is done with the result, need some too.
+        const HEADROOM: usize = 256 << 20;
+        let mut trial = Vec::<u8>::new();
+        if bytes < TOO_LITTLE_TO_ASK
+            || trial.try_reserve_exact(bytes.saturating_add(HEADROOM)).is_ok()
+        {
+            // The optimiser may assume that an allocation which nothing uses succeeds.
+            std::hint::black_box(&trial);
+            return Ok(());
+        }
+        Err(Error::Limit {
+            found: format!("{:.1} GB of memory, for {things},", bytes as f64 / 1e9),
+            limit: "what this system gives the process".into(),
+        })
+    }
+
     /// Refuses a `count` of `things` above `limit`.
     pub fn check_limit(count: usize, limit: usize, things: &str) -> Result<()> {
         if count <= limit {

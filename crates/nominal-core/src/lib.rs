@@ -15,6 +15,7 @@
 
 mod builder;
 mod cache;
+mod changes;
 mod column;
 pub mod distance;
 mod distinct;
@@ -39,6 +40,7 @@ mod vdm;
 mod working;
 
 pub use builder::TableBuilder;
+pub use changes::Changes;
 pub use column::{Code, Column, MISSING, Spread, gather, slot};
 pub use distinct::distinct_rows;
 pub use error::{Error, Result};

@@ -12,5 +12,5 @@ pub const FILE_BYTES: u64 = 8 << 30;
 pub const CATEGORIES: usize = 65_535;
 /// Classes in a table.
 pub const CLASSES: usize = 1_000;
-/// Bytes of one-hot encoding.
+/// Bytes of one-hot points that are held with all their zeros.
 pub const ENCODING_BYTES: u64 = 4 << 30;

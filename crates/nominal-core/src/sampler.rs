@@ -1,9 +1,18 @@
-use crate::{Column, Notice, Result, Seed, Table, Working};
+use crate::{Changes, Column, Error, Notice, Result, Seed, Table, Working};
+
+/// What a resampled row takes beside its cells: its origin, class, weight, group and time.
+const BOOKKEEPING_BYTES: usize = 40;
 
 /// A way to change the balance of a table's classes by adding or removing rows.
 pub trait Sampler: Send + Sync {
     /// Returns the real rows that are kept, unchanged and in order, followed by any new rows.
     fn resample(&self, table: &Table, seed: Seed) -> Result<Resampled>;
+
+    /// The same result without a copy of the real rows. A sampler that can spare that copy
+    /// overrides this, and passes it to [`Resampled::from_changes`] in `resample`.
+    fn changes(&self, table: &Table, seed: Seed) -> Result<Changes> {
+        Ok(self.resample(table, seed)?.changes())
+    }
 
     /// The figures behind [`Sampler::resample`] with the same arguments.
     fn explain(&self, _table: &Table, _seed: Seed) -> Result<Vec<Working>> {
@@ -58,6 +67,35 @@ impl Resampled {
         let real = (0..table.rows() as u32).map(Origin::Real);
         let origins = real.chain(sources.iter().copied().map(Origin::Synthetic)).collect();
         Ok(Resampled { table: table.extended(made, sources)?, origins, notices })
+    }
+
+    /// `table` with `changes` made to it.
+    pub fn from_changes(table: &Table, changes: Changes) -> Result<Resampled> {
+        let Changes { kept, made, sources, notices } = changes;
+        let rows = kept.len() + sources.len();
+        Error::check_memory(
+            rows * (table.row_bytes() + BOOKKEEPING_BYTES),
+            format_args!("{rows} rows"),
+        )?;
+        let real = kept.iter().copied().map(Origin::Real);
+        let origins = real.chain(sources.iter().copied().map(Origin::Synthetic)).collect();
+        let table = if sources.is_empty() {
+            table.select(&kept)
+        } else if kept.len() == table.rows() {
+            table.extended(made, &sources)?
+        } else {
+            let new = (table.rows() as u32..).take(sources.len());
+            table.extended(made, &sources)?.select(&kept.into_iter().chain(new).collect::<Vec<_>>())
+        };
+        Ok(Resampled { table, origins, notices })
+    }
+
+    /// How this differs from the sampler's input.
+    pub fn changes(&self) -> Changes {
+        let real = self.origins.iter().filter(|origin| matches!(origin, Origin::Real(_)));
+        let (kept, (made, sources)) =
+            (real.map(|origin| origin.row() as u32).collect(), self.added());
+        Changes { kept, made, sources, notices: self.notices.clone() }
     }
 
     /// The cells of the new rows and their sources, as [`Resampled::adding`] takes them.

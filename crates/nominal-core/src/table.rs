@@ -137,6 +137,15 @@ impl Table {
         self.labels.len()
     }
 
+    /// The bytes that one row's cells take.
+    pub fn row_bytes(&self) -> usize {
+        let bytes = |column: &Column| match column {
+            Column::Nominal(_) => size_of::<Code>(),
+            Column::Numeric(_) => size_of::<f64>(),
+        };
+        self.columns.iter().map(bytes).sum()
+    }
+
     /// The feature columns, in the schema's order.
     pub fn columns(&self) -> &[Column] {
         &self.columns
@@ -300,13 +309,14 @@ impl Table {
 
     /// The value kept under `key`, computed on first use. Methods that run on one table share
     /// their neighbours and sorted columns this way. The value may depend on the table's cells,
-    /// labels and weights, and on nothing else but the key.
+    /// labels and weights, and on nothing else but the key. Nothing is kept once the work is
+    /// cancelled, so `compute` may then stop halfway.
     pub fn cached<K, V>(&self, key: K, compute: impl FnOnce() -> V) -> Arc<V>
     where
         K: Any + PartialEq + Send + Sync,
         V: Any + Send + Sync,
     {
-        self.cache.get_or_insert(key, compute)
+        self.cache.get_or_insert(key, compute, &self.progress)
     }
 }
 

@@ -1,6 +1,9 @@
 use nominal_core::text::quoted;
 use nominal_core::{Error, Notice, Result, Table, limits};
 
+/// What a new row takes beside its cells: its source, and what a maker has drawn for it.
+const SCRATCH_BYTES: usize = 40;
+
 /// How many new rows each class gets.
 #[derive(Clone, Debug)]
 pub(crate) struct Amount {
@@ -20,7 +23,7 @@ pub(crate) enum Growth {
 }
 
 impl Amount {
-    /// The new rows for each class. Refuses a total past the limit on rows.
+    /// The new rows for each class. Refuses a total past the limit on rows or memory.
     pub(crate) fn per_class(&self, table: &Table, notices: &mut Vec<Notice>) -> Result<Vec<usize>> {
         let amounts = match self.growth {
             Growth::Beta(beta) => {
@@ -33,6 +36,9 @@ impl Amount {
         };
         let total = amounts.iter().fold(table.rows(), |total, &more| total.saturating_add(more));
         Error::check_limit(total, limits::ROWS, "rows after oversampling")?;
+        let new_rows = total - table.rows();
+        let bytes = new_rows * (table.row_bytes() + SCRATCH_BYTES);
+        Error::check_memory(bytes, format_args!("{new_rows} new rows"))?;
         Ok(amounts)
     }
 

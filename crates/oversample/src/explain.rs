@@ -1,21 +1,22 @@
 //! The working of an oversampler, in the order of the ADASYN-N paper's example.
 
-use nominal_core::distance::{Measure, Metric, Vdm};
-use nominal_core::{Code, Feature, MISSING, Table, Working};
+use nominal_core::distance::{LearnedDistance, Measure, Vdm};
+use nominal_core::{Code, Feature, MISSING, Result, Table, Working};
 
-use crate::oversampler::Allocation;
+use crate::allocation::Allocation;
 
 /// A larger δ table is cut off here: nobody checks it by hand, and it grows as its square.
 const MOST_CATEGORIES: usize = 30;
 
-pub(crate) fn tables(allocation: &Allocation, uses_own_class: bool) -> Vec<Working> {
+pub(crate) fn tables(allocation: &Allocation, uses_own_class: bool) -> Result<Vec<Working>> {
     let Allocation { plan, amounts, neighbours, hardness, .. } = allocation;
     let table = plan.table;
     let mut tables = vec![class_sizes(table, amounts)];
     if plan.rows.is_empty() {
-        return tables;
+        return Ok(tables);
     }
     let own_class = uses_own_class.then(|| plan.own_class_neighbours(&mut Vec::new()));
+    table.progress().check()?;
     let metric = plan.search.parameters().1.learn(table);
     let mut header = vec!["row", "class"];
     if neighbours.is_some() {
@@ -47,7 +48,7 @@ pub(crate) fn tables(allocation: &Allocation, uses_own_class: bool) -> Vec<Worki
         seeds.rows.push(cells);
     }
     tables.push(seeds);
-    tables
+    Ok(tables)
 }
 
 fn class_sizes(table: &Table, amounts: &[usize]) -> Working {
@@ -64,7 +65,7 @@ fn class_sizes(table: &Table, amounts: &[usize]) -> Working {
     working
 }
 
-fn measures(table: &Table, metric: &Metric) -> Vec<Working> {
+fn measures(table: &Table, metric: &LearnedDistance) -> Vec<Working> {
     let header = ["column", "divisor", "a missing cell stands at"];
     let mut numeric = Working::new("δ in the numeric columns: |a − b| / divisor", header);
     let mut tables = Vec::new();
@@ -102,7 +103,7 @@ fn deltas(feature: &Feature, vdm: &Vdm) -> Working {
     working
 }
 
-fn neighbour_cells(table: &Table, metric: &Metric, row: u32, near: &[u32]) -> [String; 2] {
+fn neighbour_cells(table: &Table, metric: &LearnedDistance, row: u32, near: &[u32]) -> [String; 2] {
     let points = metric.points(table, &[near, &[row]].concat());
     let numbers = near.iter().map(|&row| (row + 1).to_string());
     let distances =

@@ -1,5 +1,6 @@
-use nominal_core::{Column, Notice};
+use nominal_core::{Code, Column, Notice, Random};
 use rand::RngExt;
+use rayon::prelude::*;
 
 use crate::vote::Ballots;
 use crate::{Maker, Plan, Precision};
@@ -24,6 +25,9 @@ pub enum Gap {
     Column,
 }
 
+/// New rows whose steps are drawn at once, and stay in the cache while every column takes them.
+const BLOCK: usize = 1 << 14;
+
 struct Step {
     from: u32,
     to: u32,
@@ -38,7 +42,7 @@ impl Maker for Interpolate {
         let neighbours = plan.own_class_neighbours(notices);
         let levels = self.safe_level.then(|| safe_levels(plan));
         let mut random = plan.seed.random();
-        let steps = plan.seeds().map(|at| {
+        let mut steps = plan.seeds().map(|at| {
             let (from, near) = (plan.rows[at], neighbours.of(at));
             let to = if near.is_empty() { from } else { near[random.random_range(0..near.len())] };
             let (least, most) = match &levels {
@@ -47,29 +51,67 @@ impl Maker for Interpolate {
             };
             Step { from, to, least, range: most - least, draw: random.random() }
         });
-        let steps: Vec<Step> = steps.collect();
+
         let ballots = Ballots::own_class(plan, &neighbours);
-        plan.each_column(|_, column, seed| match column {
-            Column::Nominal(codes) => Column::Nominal(ballots.modes(codes)),
-            Column::Numeric(values) => {
-                let (precision, mut random) = (Precision::of(values), seed.random());
-                let cell = |step: &Step| {
-                    let (from, to) = (values[step.from as usize], values[step.to as usize]);
-                    let draw = if self.gap == Gap::Row { step.draw } else { random.random() };
-                    if from.is_nan() || to.is_nan() {
-                        return from;
-                    }
-                    precision.snap(
-                        from + (f64::from(step.least) + draw * f64::from(step.range)) * (to - from),
-                    )
-                };
-                Column::Numeric(steps.iter().map(cell).collect())
+        let drafts = plan.table.columns().par_iter().enumerate().map(|(at, column)| match column {
+            Column::Nominal(codes) => Draft::Voted(ballots.modes(codes)),
+            Column::Numeric(real) => Draft::Numeric {
+                real,
+                precision: Precision::of(real),
+                draws: (self.gap == Gap::Column).then(|| plan.seed.derive(at).random()),
+                made: Vec::with_capacity(plan.new_rows()),
+            },
+        });
+        let (mut drafts, mut block): (Vec<Draft>, _) = (drafts.collect(), Vec::new());
+        // Entering the thread pool once spares each block the wait to get in.
+        rayon::scope(|_| {
+            while plan.table.progress().check().is_ok() {
+                block.clear();
+                block.extend(steps.by_ref().take(BLOCK));
+                if block.is_empty() {
+                    break;
+                }
+                drafts.par_iter_mut().for_each(|draft| draft.extend(&block));
             }
-        })
+        });
+        drafts.into_iter().map(Draft::finish).collect()
     }
 
     fn uses_own_class(&self) -> bool {
         true
+    }
+}
+
+/// One column of the new rows.
+enum Draft<'a> {
+    Voted(Vec<Code>),
+    Numeric {
+        real: &'a [f64],
+        precision: Precision,
+        /// Where the column draws its own shares of the way.
+        draws: Option<Random>,
+        made: Vec<f64>,
+    },
+}
+
+impl Draft<'_> {
+    fn extend(&mut self, steps: &[Step]) {
+        let Draft::Numeric { real, precision, draws, made } = self else { return };
+        let start = made.len();
+        made.extend(steps.iter().map(|step| {
+            let (from, to) = (real[step.from as usize], real[step.to as usize]);
+            let draw = draws.as_mut().map_or(step.draw, RngExt::random);
+            let cell = from + (f64::from(step.least) + draw * f64::from(step.range)) * (to - from);
+            if cell.is_nan() { from } else { cell }
+        }));
+        precision.snap_all(&mut made[start..]);
+    }
+
+    fn finish(self) -> Column {
+        match self {
+            Draft::Voted(codes) => Column::Nominal(codes),
+            Draft::Numeric { made, .. } => Column::Numeric(made),
+        }
     }
 }
 

@@ -17,10 +17,12 @@
 //! An [`Oversampler`] is two choices: how many rows each real row seeds ([`Shares`]) and how a
 //! row is made ([`Maker`]). Each named method is a pairing of the two.
 
+mod allocation;
 mod amount;
 mod explain;
 mod interpolate;
 mod maker;
+mod one_hot;
 mod oversampler;
 mod precision;
 mod shares;

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 /// How a synthetic row is made from a real one.
 pub trait Maker: Debug + Send + Sync {
-    /// The cells of the new rows, column by column, in the order of [`Plan::seeds`].
+    /// The cells of the new rows, column by column, in the order of [`Plan::seeds`]. Once the
+    /// table's work is cancelled, rows have no neighbours and the result is thrown away.
     fn make(&self, plan: &Plan, notices: &mut Vec<Notice>) -> Vec<Column>;
 
     /// Whether it looks at a row's neighbours in its own class, for explanations.
@@ -38,7 +39,14 @@ impl Plan<'_> {
 
     /// For each new row, its real row.
     pub fn sources(&self) -> Vec<u32> {
-        self.seeds().map(|at| self.rows[at]).collect()
+        let mut sources = Vec::with_capacity(self.new_rows());
+        self.seeds().for_each(|at| sources.push(self.rows[at]));
+        sources
+    }
+
+    /// The number of rows to make.
+    pub fn new_rows(&self) -> usize {
+        self.counts.iter().sum()
     }
 
     /// The neighbours of each of [`Plan::rows`] in its own class.

@@ -1,13 +1,12 @@
 use std::sync::Arc;
 
-use neighbours::{Neighbours, Search};
+use neighbours::Search;
 use nominal_core::distance::Distance;
-use nominal_core::text::quoted;
-use nominal_core::{Error, Notice, Resampled, Result, Sampler, Seed, Table, Working};
+use nominal_core::{Changes, Error, Resampled, Result, Sampler, Seed, Table, Working};
 
+use crate::allocation::Allocation;
 use crate::amount::{Amount, Growth};
-use crate::shares::Hardness;
-use crate::{Duplicate, Gap, Interpolate, Maker, Plan, Shares, Vote, explain};
+use crate::{Duplicate, Gap, Interpolate, Maker, Shares, Vote, explain, one_hot};
 
 /// Adds rows to every rare class, with exact totals.
 #[derive(Clone, Debug)]
@@ -16,16 +15,6 @@ pub struct Oversampler {
     shares: Shares,
     maker: Arc<dyn Maker>,
     search: Search,
-}
-
-/// A plan with the figures that led to it.
-pub(crate) struct Allocation<'a> {
-    pub(crate) plan: Plan<'a>,
-    pub(crate) amounts: Vec<usize>,
-    /// The neighbours that gave r, where the shares need it.
-    pub(crate) neighbours: Option<Arc<Neighbours>>,
-    pub(crate) hardness: Vec<Hardness>,
-    notices: Vec<Notice>,
 }
 
 impl Oversampler {
@@ -130,77 +119,28 @@ impl Oversampler {
     }
 
     fn allocate<'a>(&self, table: &'a Table, seed: Seed) -> Result<Allocation<'a>> {
-        let mut notices = Vec::new();
-        let amounts = self.amount.per_class(table, &mut notices)?;
-        let growing: Vec<_> =
-            table.rows_by_class().into_iter().enumerate().filter(|c| amounts[c.0] > 0).collect();
-        let rows: Vec<u32> = growing.iter().flat_map(|(_, rows)| rows).copied().collect();
-
-        let search = match self.shares {
-            Shares::Even => None,
-            Shares::Adasyn => Some(("k", self.search)),
-            Shares::Borderline { m } => Some(("m", self.search.k(m)?)),
-        };
-        let neighbours = search.map(|(key, search)| {
-            let (k, others) = (search.parameters().0, table.rows().saturating_sub(1));
-            if k > others && !rows.is_empty() {
-                notices.push(Notice::new(
-                    "small-table",
-                    format!(
-                        "The table has only {} rows, so {key} falls from {k} to {others}.",
-                        others + 1
-                    ),
-                ));
-            }
-            search.in_table(table, &rows)
-        });
-        let class_of = |row: &u32| table.labels()[*row as usize];
-        let hardness = rows.iter().enumerate().map(|(at, row)| {
-            let near = neighbours.as_ref().map_or(&[][..], |neighbours| neighbours.of(at));
-            let others = near.iter().filter(|other| class_of(other) != class_of(row)).count();
-            Hardness { others, neighbours: near.len() }
-        });
-        let hardness: Vec<Hardness> = hardness.collect();
-
-        let mut counts = Vec::with_capacity(rows.len());
-        for (class, rows) in growing {
-            let own = &hardness[counts.len()..][..rows.len()];
-            let random = &mut seed.derive(0).derive(class).random();
-            let shared = self.shares.allocate(own, amounts[class], random).or_else(|| {
-                let (name, why) = (
-                    &table.schema().classes[class],
-                    match self.shares {
-                        Shares::Adasyn => "has a neighbour of another class",
-                        _ => "is on the borderline",
-                    },
-                );
-                notices.push(Notice::new(
-                    "even-shares",
-                    format!(
-                        "No row of class {} {why}, so its rows seed even shares.",
-                        quoted(name)
-                    ),
-                ));
-                Shares::Even.allocate(own, amounts[class], random)
-            });
-            counts.extend(shared.into_iter().flatten());
-        }
-        let plan = Plan { table, rows, counts, seed: seed.derive(1), search: self.search };
-        Ok(Allocation { plan, amounts, neighbours, hardness, notices })
+        Allocation::new(table, &self.amount, self.shares, self.search, seed)
     }
 }
 
 impl Sampler for Oversampler {
     fn resample(&self, table: &Table, seed: Seed) -> Result<Resampled> {
+        Resampled::from_changes(table, self.changes(table, seed)?)
+    }
+
+    fn changes(&self, table: &Table, seed: Seed) -> Result<Changes> {
         let Allocation { plan, mut notices, .. } = self.allocate(table, seed)?;
         if plan.rows.is_empty() {
-            return Ok(Resampled::keeping(table, |_| true, notices));
+            return Ok(Changes::keeping(table, |_| true, notices));
         }
         let made = self.maker.make(&plan, &mut notices);
-        Resampled::adding(table, made, &plan.sources(), notices)
+        table.progress().check()?;
+        let mut changes = Changes::adding(table, made, plan.sources(), notices)?;
+        one_hot::repair(table, &mut changes.made, &changes.sources);
+        Ok(changes)
     }
 
     fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<Working>> {
-        Ok(explain::tables(&self.allocate(table, seed)?, self.maker.uses_own_class()))
+        explain::tables(&self.allocate(table, seed)?, self.maker.uses_own_class())
     }
 }

@@ -4,26 +4,43 @@ pub struct Precision {
     min: f64,
     max: f64,
     decimals: usize,
-    /// 10 to the power of `decimals`, which is exact up to 22 of them.
+    /// 10 to the power of `decimals`, as near as a float comes.
     power: f64,
 }
+
+/// Up to here, ten to the power of the decimals is exact.
+const EXACT_DECIMALS: usize = 22;
+/// From this many units of the last decimal, floats lie a unit or more apart and need no rounding.
+const COARSE: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+/// Cells that are measured side by side.
+const LANES: usize = 16;
 
 impl Precision {
     /// Measures the known cells of a column.
     pub fn of(values: &[f64]) -> Precision {
         let mut precision = Precision { min: f64::MAX, max: f64::MIN, decimals: 0, power: 1.0 };
-        for &value in values.iter().filter(|value| !value.is_nan()) {
-            if value < precision.min {
-                precision.min = value;
-            }
-            if value > precision.max {
-                precision.max = value;
-            }
-            while precision.round(value) != value {
-                precision.decimals += 1;
-                precision.power *= 10.0;
-            }
-        }
+        let (mut lows, mut highs) = ([f64::MAX; LANES], [f64::MIN; LANES]);
+        let (whole, rest) = values.as_chunks::<LANES>();
+        let mut last = [f64::NAN; LANES];
+        last[..rest.len()].copy_from_slice(rest);
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for values in whole.iter().chain([&last]) {
+                    let mut all_fit = true;
+                    for (lane, &value) in values.iter().enumerate() {
+                        lows[lane] = if value < lows[lane] { value } else { lows[lane] };
+                        highs[lane] = if value > highs[lane] { value } else { highs[lane] };
+                        all_fit &= precision.surely_fits(value);
+                    }
+                    if !all_fit {
+                        values.iter().for_each(|&value| precision.widen_for(value));
+                    }
+                }
+            },
+        );
+        precision.min = lows.into_iter().fold(f64::MAX, f64::min);
+        precision.max = highs.into_iter().fold(f64::MIN, f64::max);
         precision
     }
 
@@ -35,20 +52,68 @@ impl Precision {
     /// The nearest number to `value` that is in the range and has no more decimals.
     #[inline]
     pub fn snap(&self, value: f64) -> f64 {
-        // Adding zero turns -0 into 0.
-        self.round(value).max(self.min).min(self.max) + 0.0
+        let is_exact = self.decimals <= EXACT_DECIMALS;
+        self.clamp(if is_exact { self.round_quickly(value) } else { self.round_as_text(value) })
     }
 
-    #[inline]
-    fn round(&self, value: f64) -> f64 {
-        let scaled = value * self.power;
-        if scaled.abs() < 1e15 && self.decimals <= 22 {
-            (scaled + 0.5f64.copysign(scaled)) as i64 as f64 / self.power
-        } else if value == 0.0 || scaled.abs() > 1.1e16 && self.decimals <= 300 {
-            // No float needs more than 17 digits, so none of them lies past the last decimal.
-            value
-        } else {
-            format!("{value:.0$}", self.decimals).parse().unwrap_or(value)
+    /// Snaps each of `values`. A missing one stays missing.
+    pub fn snap_all(&self, values: &mut [f64]) {
+        if self.decimals > EXACT_DECIMALS {
+            return values.iter_mut().for_each(|value| *value = self.snap(*value));
+        }
+        let precision = *self;
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            move || {
+                for value in values {
+                    *value = precision.clamp(precision.round_quickly(*value));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn clamp(&self, value: f64) -> f64 {
+        let value = if value < self.min { self.min } else { value };
+        // Adding zero turns -0 into 0.
+        (if value > self.max { self.max } else { value }) + 0.0
+    }
+
+    /// Needs an exact power. At 16 digits it may miss the nearest such number by one unit.
+    #[inline(always)]
+    fn round_quickly(&self, value: f64) -> f64 {
+        let units = value * self.power;
+        let rounded = (units + 0.5f64.copysign(units)).trunc() / self.power;
+        if units.abs() < COARSE { rounded } else { value }
+    }
+
+    fn round_as_text(&self, value: f64) -> f64 {
+        if self.is_coarse(value) {
+            return value;
+        }
+        format!("{value:.0$}", self.decimals).parse().unwrap_or(value)
+    }
+
+    /// Whether `value` is missing, or too large to have a digit past the last decimal.
+    #[inline(always)]
+    fn is_coarse(&self, value: f64) -> bool {
+        // The margin covers the error of an inexact power, which overflows past 308 decimals.
+        let is_large = ((value * self.power).abs() > 1.01 * COARSE) & self.power.is_finite();
+        is_large | value.is_nan() | (value == 0.0)
+    }
+
+    /// False for a value with more decimals, and for a few others.
+    #[inline(always)]
+    fn surely_fits(&self, value: f64) -> bool {
+        let is_exact = self.decimals <= EXACT_DECIMALS;
+        self.is_coarse(value) | (is_exact & (self.round_quickly(value) == value))
+    }
+
+    #[cold]
+    fn widen_for(&mut self, value: f64) {
+        while !self.surely_fits(value) && self.round_as_text(value) != value {
+            self.decimals += 1;
+            self.power *= 10.0;
         }
     }
 }
@@ -70,6 +135,9 @@ mod tests {
         ];
         for (column, value, expected) in cases {
             assert_eq!(Precision::of(column).snap(value), expected, "{column:?}");
+            let mut values = [value, f64::NAN].repeat(20);
+            Precision::of(&column.repeat(9)).snap_all(&mut values);
+            assert!(values.chunks(2).all(|pair| pair[0] == expected && pair[1].is_nan()));
         }
     }
 }

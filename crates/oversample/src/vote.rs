@@ -71,7 +71,8 @@ impl Ballots {
     }
 
     fn add(&mut self, own: &[u32], neighbours: &[u32], count: usize) {
-        if count > 0 {
+        // A cancelled search leaves a vote without voters.
+        if count > 0 && own.len() + neighbours.len() > 0 {
             self.voters.extend(own.iter().chain(neighbours));
             self.sizes_and_counts.push((own.len() + neighbours.len(), count));
             self.new_rows += count;

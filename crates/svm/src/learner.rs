@@ -1,17 +1,18 @@
 //! The parameters, and training one machine for each pair of classes.
 
 use std::fmt;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use nominal_core::encoding::Encoding;
 use nominal_core::{Code, Error, Fitted, Learner, Notice, Result, Seed, Table};
 use rustc_hash::FxHashMap;
 
 use crate::kernel::{Kernel, Space};
+#[cfg(feature = "linfa")]
+use crate::linfa_solver;
 use crate::model::{LARGEST_COEFFICIENT, Machine, Parts, Svm};
 use crate::pair::{Member, Solution, pairs};
-use crate::{linfa_solver, smo};
+use crate::parallel::map_at_most;
+use crate::smo::{self, Budget};
 
 /// The code that finds the coefficients. Both reach the same optimum, to the same tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,7 +20,8 @@ pub enum Solver {
     /// This crate's sequential minimal optimisation: vectorised, threaded, in bounded memory.
     #[default]
     Smo,
-    /// linfa-svm. It refuses a kernel matrix over 2 GB, and weights that vary within a class.
+    /// linfa-svm. It refuses a kernel matrix over 2 GB, and weights that vary within a class. It
+    /// needs this crate's feature `linfa`, without which a fit is an error.
     Linfa,
 }
 
@@ -145,20 +147,42 @@ impl Learner for SvmLearner {
         let pairs: Vec<[Code; 2]> = pairs(&classes).collect();
 
         let threads = rayon::current_num_threads().min(pairs.len()).max(1);
+        // A lone pair reports how far it has come. Otherwise whole pairs are counted.
+        let (unit, due) = if pairs.len() == 1 { ("percent", 100) } else { ("pairs of classes", 1) };
+        let task = table.progress().task(unit, due * pairs.len());
         let solutions = match self.solver {
             Solver::Smo => {
                 let cache_bytes = self.cache_megabytes.saturating_mul(1_000_000) / threads;
-                let steps = self.max_iterations.unwrap_or(100_000_000);
+                let budget =
+                    Budget { cache_bytes, steps: self.max_iterations.unwrap_or(100_000_000) };
                 map_at_most(threads, &pairs, |pair| {
-                    Ok(smo::solve(&space, pair.map(members_of), cache_bytes, steps))
+                    let mut done = 0;
+                    let report = |share: f64| {
+                        let more = ((share * due as f64) as usize).saturating_sub(done);
+                        if more > 0 && task.advance(more).is_ok() {
+                            done += more;
+                        }
+                    };
+                    table.progress().check()?;
+                    let solution =
+                        smo::solve(&space, pair.map(members_of), budget, table.progress(), report)?;
+                    task.advance(due - done).map(|()| solution)
                 })
             }
+            #[cfg(feature = "linfa")]
             Solver::Linfa => {
-                let threads = threads.min(linfa_solver::pairs_at_once(&members)?);
+                let threads =
+                    threads.min(linfa_solver::pairs_at_once(&members, &encoding, table.schema())?);
                 map_at_most(threads, &pairs, |pair| {
-                    linfa_solver::solve(&space, &encoding, pair.map(members_of))
+                    table.progress().check()?;
+                    let solution = linfa_solver::solve(&space, &encoding, pair.map(members_of))?;
+                    task.advance(due).map(|()| solution)
                 })
             }
+            #[cfg(not(feature = "linfa"))]
+            Solver::Linfa => Err(Error::Unsupported(
+                "solver=linfa is not in this build, which lacks the feature linfa".into(),
+            )),
         }?;
 
         let notices = self.notices(&solutions);
@@ -187,28 +211,6 @@ fn merge_copies(members: impl ExactSizeIterator<Item = Member>, space: &Space) -
         merged[place].cost = (merged[place].cost + cost).min(LARGEST_COEFFICIENT);
     }
     merged
-}
-
-/// Maps `items` in parallel with at most `at_once` under way. A parallel iterator gives no such
-/// bound: a thread that waits inside one item may start another.
-fn map_at_most<T: Sync, U: Send + Sync>(
-    at_once: usize,
-    items: &[T],
-    job: impl Fn(&T) -> Result<U> + Sync,
-) -> Result<Vec<U>> {
-    let results: Vec<OnceLock<_>> = items.iter().map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for at in claims.take_while(|&at| at < items.len()) {
-            results[at].get_or_init(|| job(&items[at]));
-        }
-    };
-    rayon::scope(|scope| {
-        (1..at_once).for_each(|_| scope.spawn(|_| work()));
-        work();
-    });
-    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
 /// Gathers the rows that any solution uses, and makes the machines that refer to them.

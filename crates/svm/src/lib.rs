@@ -16,9 +16,11 @@
 
 mod kernel;
 mod learner;
+#[cfg(feature = "linfa")]
 mod linfa_solver;
 mod model;
 mod pair;
+mod parallel;
 mod scores;
 mod smo;
 

@@ -4,7 +4,7 @@ use linfa::Dataset;
 use linfa::traits::Fit;
 use ndarray::{Array1, Array2};
 use nominal_core::encoding::Encoding;
-use nominal_core::{Error, Result};
+use nominal_core::{Error, Result, Schema};
 
 use crate::kernel::{Kernel, Space};
 use crate::pair::{Member, Pair, Solution, TOLERANCE};
@@ -13,7 +13,11 @@ use crate::pair::{Member, Pair, Solution, TOLERANCE};
 const MATRIX_BYTES: u64 = 2_000_000_000;
 
 /// Refuses classes that linfa-svm cannot take, or says how many pairs fit in memory at once.
-pub(crate) fn pairs_at_once(classes: &[Vec<Member>]) -> Result<usize> {
+pub(crate) fn pairs_at_once(
+    classes: &[Vec<Member>],
+    encoding: &Encoding,
+    schema: &Schema,
+) -> Result<usize> {
     if classes.iter().any(|class| class.iter().any(|member| member.cost != class[0].cost)) {
         let message = "solver=linfa cannot take weights that vary within a class; use solver=smo";
         return Err(Error::Unsupported(message.into()));
@@ -29,7 +33,13 @@ pub(crate) fn pairs_at_once(classes: &[Vec<Member>]) -> Result<usize> {
             limit: "2 GB for solver=linfa; solver=smo has no such limit".into(),
         });
     }
-    Ok((MATRIX_BYTES / bytes.max(1)) as usize)
+    // It takes points with all their zeros, and copies those that become support vectors.
+    let coordinate_bytes = 2 * size_of::<f64>();
+    encoding.check_expanded(schema, rows as usize, "rows", coordinate_bytes)?;
+    let bytes = bytes + rows * (encoding.width() * coordinate_bytes) as u64;
+    let pairs = (MATRIX_BYTES / bytes.max(1)).max(1);
+    Error::check_memory(bytes as usize, format_args!("solver=linfa on {rows} rows"))?;
+    Ok(pairs as usize)
 }
 
 pub(crate) fn solve(space: &Space, encoding: &Encoding, pair: Pair) -> Result<Solution> {

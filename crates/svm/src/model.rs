@@ -7,7 +7,7 @@ use nominal_core::{Code, Column, Error, Model, Result, Schema, Scores, Table};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::{BATCH, Kernel, LANES, Lanes, Space, vectorised};
+use crate::kernel::{BATCH, Kernel, Space, Stripe, TILE_ROWS, vectorised};
 use crate::pair::pairs;
 use crate::scores::Ballot;
 
@@ -138,13 +138,13 @@ impl Svm {
         if machines.is_empty() {
             return results;
         }
-        let record = |results: &mut [f64], machine: usize, decisions: &Lanes<f64>| {
+        let record = |results: &mut [f64], machine: usize, decisions: &Stripe<f64>| {
             let rows = results.chunks_exact_mut(width).zip(decisions.iter());
             rows.for_each(|(row, &decision)| record(row, machine, decision));
         };
         // A job of the linear kernel sums the support vectors first, so it takes many rows.
         let job_rows = match kernel {
-            Kernel::Rbf => LANES,
+            Kernel::Rbf => TILE_ROWS,
             Kernel::Linear => vectors.rows().max(4096),
         };
         let jobs = results.par_chunks_mut(job_rows * width).enumerate();
@@ -159,7 +159,7 @@ impl Svm {
                     for (index, machine) in machines.iter().enumerate() {
                         let normal = vectors.combine(machine.terms());
                         let tiles = tiles.chunks_exact(rows.tile_length());
-                        for (tile, results) in tiles.zip(results.chunks_mut(LANES * width)) {
+                        for (tile, results) in tiles.zip(results.chunks_mut(TILE_ROWS * width)) {
                             record(results, index, &decide_linear(&rows, machine, &normal, tile));
                         }
                     }
@@ -175,11 +175,11 @@ impl Svm {
 fn decide_rbf(
     vectors: &Space,
     machines: &[Machine],
-    tile: &[Lanes],
-    values: &mut Vec<Lanes>,
-    mut report: impl FnMut(usize, &Lanes<f64>),
+    tile: &[Stripe],
+    values: &mut Vec<Stripe>,
+    mut report: impl FnMut(usize, &Stripe<f64>),
 ) {
-    values.resize(vectors.rows(), Lanes::all(0.0));
+    values.resize(vectors.rows(), Stripe::all(0.0));
     for (first, values) in (0..).step_by(BATCH).zip(values.chunks_mut(BATCH)) {
         let batch: [u32; BATCH] = std::array::from_fn(|at| first + at as u32);
         vectors.values(&batch[..values.len()], tile, values);
@@ -188,7 +188,7 @@ fn decide_rbf(
         #[inline(always)]
         || {
             for (index, machine) in machines.iter().enumerate() {
-                let mut sums = Lanes::all(machine.bias);
+                let mut sums = Stripe::all(machine.bias);
                 for (vector, coefficient) in machine.terms() {
                     sums.add_scaled(coefficient, &values[vector as usize]);
                 }
@@ -198,8 +198,8 @@ fn decide_rbf(
     );
 }
 
-fn decide_linear(space: &Space, machine: &Machine, normal: &[f64], tile: &[Lanes]) -> Lanes<f64> {
-    let mut sums = Lanes::all(machine.bias);
+fn decide_linear(space: &Space, machine: &Machine, normal: &[f64], tile: &[Stripe]) -> Stripe<f64> {
+    let mut sums = Stripe::all(machine.bias);
     vectorised(
         #[inline(always)]
         || space.add_dots(normal, tile, &mut sums),

@@ -14,7 +14,8 @@ pub(crate) enum Rule {
     Neighbourhood,
 }
 
-pub(crate) struct Job<'a> {
+/// The choice of rows to remove from one table.
+pub(crate) struct Selection<'a> {
     pub(crate) table: &'a Table,
     pub(crate) search: Search,
     /// The rows that may be removed, in order.
@@ -26,24 +27,26 @@ pub(crate) struct Job<'a> {
 }
 
 impl Rule {
-    pub(crate) fn removals(self, job: &Job) -> Result<Vec<u32>> {
+    pub(crate) fn removals(self, selection: &Selection) -> Result<Vec<u32>> {
         let mut rows = match self {
-            Rule::Random => job.surplus(),
-            Rule::Tomek => job.links(&job.table.rows_where(|_| true))?,
-            Rule::Edited => {
-                job.edit(|row, near| near.iter().any(|&n| job.class(n) != job.class(row)))
-            }
-            Rule::OneSided => job.one_sided()?,
-            Rule::Neighbourhood => {
-                [job.edit(|row, near| job.is_outvoted(row, near)), job.misleading()].concat()
-            }
+            Rule::Random => selection.surplus(),
+            Rule::Tomek => selection.links(&selection.table.rows_where(|_| true))?,
+            Rule::Edited => selection
+                .edit(|row, near| near.iter().any(|&n| selection.class(n) != selection.class(row))),
+            Rule::OneSided => selection.one_sided()?,
+            Rule::Neighbourhood => [
+                selection.edit(|row, near| selection.is_outvoted(row, near)),
+                selection.misleading(),
+            ]
+            .concat(),
         };
-        rows.retain(|row| job.targets.binary_search(row).is_ok());
+        selection.table.progress().check()?;
+        rows.retain(|row| selection.targets.binary_search(row).is_ok());
         Ok(rows)
     }
 }
 
-impl Job<'_> {
+impl Selection<'_> {
     fn class(&self, row: u32) -> Code {
         self.table.labels()[row as usize]
     }

@@ -1,9 +1,11 @@
 use neighbours::Search;
 use nominal_core::distance::Distance;
 use nominal_core::text::quoted;
-use nominal_core::{Code, Error, Notice, Resampled, Result, Sampler, Seed, Table, Working};
+use nominal_core::{
+    Changes, Code, Error, Notice, Resampled, Result, Sampler, Seed, Table, Working,
+};
 
-use crate::rules::{Job, Rule};
+use crate::rules::{Rule, Selection};
 
 /// Removes rows. It spares the rarest class unless told otherwise, and never empties a class.
 #[derive(Clone, Debug)]
@@ -135,25 +137,21 @@ fn rarest_class(table: &Table) -> Code {
 
 impl Sampler for Undersampler {
     fn resample(&self, table: &Table, seed: Seed) -> Result<Resampled> {
+        Resampled::from_changes(table, self.changes(table, seed)?)
+    }
+
+    fn changes(&self, table: &Table, seed: Seed) -> Result<Changes> {
         let rarest = rarest_class(table);
         let (is_target, counts) =
             (self.target_classes(table, rarest)?, self.kept_counts(table, rarest)?);
         let targets = table.rows_where(|row| is_target[usize::from(table.labels()[row])]);
-        let job = Job { table, search: self.search, targets, counts, rarest, seed };
+        let selection = Selection { table, search: self.search, targets, counts, rarest, seed };
         let mut keep = vec![true; table.rows()];
-        for row in self.rule.removals(&job)? {
+        for row in self.rule.removals(&selection)? {
             keep[row as usize] = false;
         }
 
-        let mut notices = Vec::new();
-        let k = self.search.parameters().0;
-        if k > 1 && (1..=k).contains(&table.rows()) {
-            let rows = table.rows();
-            notices.push(Notice::new(
-                "small-table",
-                format!("The table has only {rows} rows, so k falls from {k} to {}.", rows - 1),
-            ));
-        }
+        let mut notices = Vec::from_iter(self.search.small_table_notice(table, "k"));
         for (name, rows) in table.schema().classes.iter().zip(table.rows_by_class()) {
             if !rows.is_empty() && rows.iter().all(|&row| !keep[row as usize]) {
                 rows.iter().for_each(|&row| keep[row as usize] = true);
@@ -166,13 +164,14 @@ impl Sampler for Undersampler {
                 ));
             }
         }
-        Ok(Resampled::keeping(table, |row| keep[row], notices))
+        Ok(Changes::keeping(table, |row| keep[row], notices))
     }
 
     fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<Working>> {
-        let mut kept = self.resample(table, seed)?.origins.into_iter().peekable();
-        let removed = table.rows_where(|row| kept.next_if(|origin| origin.row() == row).is_none());
+        let mut kept = self.changes(table, seed)?.kept.into_iter().peekable();
+        let removed = table.rows_where(|row| kept.next_if_eq(&(row as u32)).is_none());
         let near = (self.rule != Rule::Random).then(|| self.search.in_table(table, &removed));
+        table.progress().check()?;
         let header = ["row", "class", "neighbours and their classes"];
         let mut working =
             Working::new("Rows removed", header.into_iter().take(2 + usize::from(near.is_some())));

@@ -13,11 +13,12 @@
 //! # Ok::<(), nominal_core::Error>(())
 //! ```
 
+mod centroids;
 mod kmeans;
 mod points;
 
 use nominal_core::text::quoted;
-use nominal_core::{Error, Notice, Resampled, Result, Sampler, Seed, Table, Working};
+use nominal_core::{Changes, Error, Notice, Resampled, Result, Sampler, Seed, Table, Working};
 use rayon::prelude::*;
 
 use self::points::Points;
@@ -69,12 +70,18 @@ impl ClusterClean {
     fn plan(&self, table: &Table, seed: Seed) -> Result<Vec<Cluster>> {
         let points = Points::new(table)?;
         let count = self.clusters.min(table.rows() / 2).max(1);
+        // The centroids are held in both precisions.
+        let bytes = size_of::<f64>() + size_of::<f32>();
+        points.encoding.check_expanded(table.schema(), count, "centroids", bytes)?;
         // Entering the thread pool once spares each iteration the wait to get in.
         rayon::scope(|_| {
-            let clusters = kmeans::clusters(&points, count, seed)?.into_par_iter().map(|rows| {
-                let pure = rows.iter().all(|&row| table.labels()[row] == table.labels()[rows[0]]);
-                Cluster { thinning: pure.then(|| self.thin(&points, &rows)), rows }
-            });
+            let clusters = kmeans::clusters(&points, count, seed, table.progress())?
+                .into_par_iter()
+                .map(|rows| {
+                    let pure =
+                        rows.iter().all(|&row| table.labels()[row] == table.labels()[rows[0]]);
+                    Cluster { thinning: pure.then(|| self.thin(&points, &rows)), rows }
+                });
             Ok(clusters.collect())
         })
     }
@@ -98,13 +105,17 @@ impl ClusterClean {
 
 impl Sampler for ClusterClean {
     fn resample(&self, table: &Table, seed: Seed) -> Result<Resampled> {
+        Resampled::from_changes(table, self.changes(table, seed)?)
+    }
+
+    fn changes(&self, table: &Table, seed: Seed) -> Result<Changes> {
         let clusters = self.plan(table, seed)?;
         let (mut keep, mut removed) = (vec![true; table.rows()], vec![0; table.classes()]);
         for &row in clusters.iter().flat_map(|c| &c.thinning).flat_map(|t| &t.dropped) {
             keep[row] = false;
             removed[usize::from(table.labels()[row])] += 1;
         }
-        Ok(Resampled::keeping(
+        Ok(Changes::keeping(
             table,
             |row| keep[row],
             vec![Notice::new("clusters-thinned", summary(table, &clusters, &removed))],

@@ -2,7 +2,6 @@
 
 use nominal_core::encoding::Encoding;
 use nominal_core::{Result, Table};
-use rayon::prelude::*;
 
 pub(super) struct Points {
     pub(super) encoding: Encoding,
@@ -19,12 +18,14 @@ impl Points {
         self.compact.len() / self.encoding.columns()
     }
 
-    pub(super) fn compact(&self, row: usize) -> &[f32] {
+    #[inline(always)]
+    fn compact(&self, row: usize) -> &[f32] {
         &self.compact[row * self.encoding.columns()..][..self.encoding.columns()]
     }
 
     /// A row's standardised numbers, and its coordinates that are 1: one for each nominal column.
-    fn parts(&self, row: usize) -> (&[f32], impl Iterator<Item = usize>) {
+    #[inline(always)]
+    pub(super) fn parts(&self, row: usize) -> (&[f32], impl Iterator<Item = usize>) {
         let (numbers, ones) = self.compact(row).split_at(self.encoding.numeric_columns());
         (numbers, ones.iter().map(|&one| one as u32 as usize))
     }
@@ -57,43 +58,20 @@ impl Points {
         if aa * bb > 0.0 { (dot(a, b) / (aa * bb).sqrt()).min(1.0) } else { f64::from(aa == bb) }
     }
 
-    /// The rows nearest to each of `centroids`, leaving out any that no row is nearest to. A
-    /// nominal column costs one addition for each centroid, however many categories it has.
-    pub(super) fn gather_round(&self, centroids: &[Vec<f64>]) -> Vec<Vec<usize>> {
-        // |x − c|² is |c|² − 2x·c, plus what is the same for every centroid.
-        const LANES: usize = 32;
-        let blocks = centroids.chunks(LANES).map(|block| {
-            let lanes = |absent: f32, figure: &dyn Fn(&[f64]) -> f64| -> [f32; LANES] {
-                std::array::from_fn(|lane| block.get(lane).map_or(absent, |c| figure(c) as f32))
-            };
-            let doubled = (0..self.encoding.width()).map(|at| lanes(0.0, &|c| -2.0 * c[at]));
-            (lanes(f32::INFINITY, &|c| c.iter().map(|c| c * c).sum()), doubled.collect::<Vec<_>>())
-        });
-        let blocks: Vec<_> = blocks.collect();
-        let nearest = (0..self.rows()).into_par_iter().with_min_len(512).map(|row| {
-            let (mut nearest, mut record) = (0, f32::INFINITY);
-            for (block, (squares, doubled)) in blocks.iter().enumerate() {
-                let (mut sums, (numbers, ones)) = (*squares, self.parts(row));
-                for (number, doubled) in numbers.iter().zip(doubled) {
-                    sums.iter_mut().zip(doubled).for_each(|(sum, c)| *sum += number * c);
-                }
-                for one in ones {
-                    sums.iter_mut().zip(&doubled[one]).for_each(|(sum, c)| *sum += c);
-                }
-                for (lane, &sum) in sums.iter().enumerate() {
-                    if sum < record {
-                        (nearest, record) = (block * LANES + lane, sum);
-                    }
-                }
-            }
-            nearest as u32
-        });
-        let mut clusters = vec![Vec::new(); centroids.len()];
-        for (row, cluster) in nearest.collect::<Vec<_>>().into_iter().enumerate() {
-            clusters[cluster as usize].push(row);
-        }
-        clusters.retain(|rows| !rows.is_empty());
-        clusters
+    /// The squared distance between two rows. Eight sums that do not wait for each other vectorise.
+    pub(super) fn squared_distance(&self, a: usize, b: usize) -> f32 {
+        let numeric = self.encoding.numeric_columns();
+        let ((a, a_ones), (b, b_ones)) =
+            (self.compact(a).split_at(numeric), self.compact(b).split_at(numeric));
+        let mut sums = [0.0; 8];
+        let mut add = |a: &[f32], b: &[f32]| {
+            sums.iter_mut().zip(a).zip(b).for_each(|((sum, a), b)| *sum += (a - b) * (a - b));
+        };
+        let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+        a.iter().zip(b).for_each(|(a, b)| add(a, b));
+        add(a_rest, b_rest);
+        let differing: u32 = a_ones.iter().zip(b_ones).map(|(a, b)| u32::from(a != b)).sum();
+        sums.iter().sum::<f32>() + 2.0 * differing as f32
     }
 }
 
@@ -113,10 +91,7 @@ mod tests {
         // The squared distances are 2.125 and 1.125.
         assert_eq!(points.remoteness(0, &mean) - points.remoteness(1, &mean), 1.0);
         assert_eq!([1, 2].map(|row| points.cosine(0, row)), [0.5, -0.5]);
-
-        let mut centroids = vec![vec![9.0; 3]; 40];
-        (centroids[3], centroids[35]) = (vec![-1.0, 1.0, 0.0], vec![0.0, 0.0, 1.0]);
-        assert_eq!(points.gather_round(&centroids), [vec![0], vec![1, 2, 3]]);
+        assert_eq!([1, 2].map(|row| points.squared_distance(0, row)), [2.0, 6.0]);
         Ok(())
     }
 }

@@ -67,8 +67,8 @@ fn every_kernel_finds_what_a_plain_search_finds() {
         let candidates = table.rows_where(|_| random.random_bool(kept));
 
         let expected = plain(search, &table, &queries, &candidates);
-        for kernel in Kernel::available() {
-            let found = search.kernel(kernel).among(&table, &queries, &candidates);
+        for kernel in InstructionSet::available() {
+            let found = search.instructions(kernel).among(&table, &queries, &candidates);
             assert!(found == expected, "case {case} on {kernel:?}");
         }
         // The layout of AVX-512, for processors that lack it.

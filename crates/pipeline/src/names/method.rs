@@ -1,12 +1,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use nominal_core::text::listed;
 use nominal_core::{
-    AsIs, Column, Error, Notice, Preparation, Prepared, Remedy, Resampled, Result, Sampler, Seed,
-    Table, Working,
+    AsIs, Changes, Error, Notice, Preparation, Prepared, Resampled, Result, Sampler, Seed, Table,
+    Working,
 };
 
+use super::advice;
 use crate::wrappers::EqualWeights;
 
 /// A remedy for a rare class: a chain of samplers, then perhaps `weights`, `calibrate` and
@@ -22,7 +22,8 @@ pub struct Method {
     pub(crate) calibrate: bool,
     pub(crate) threshold: bool,
     pub(crate) grows: bool,
-    pub(crate) is_for_nominal_columns: bool,
+    /// If it is made for categories, the method that does the like for measurements.
+    pub(crate) numeric_counterpart: Option<&'static str>,
 }
 
 impl Method {
@@ -91,6 +92,11 @@ impl Method {
         Ok(())
     }
 
+    fn advice(&self, table: &Table) -> Vec<Notice> {
+        self.numeric_counterpart
+            .map_or_else(Vec::new, |name| advice::on_numeric_columns(table, name))
+    }
+
     /// Runs the chain, showing each step's input to `observe` first.
     fn run(
         &self,
@@ -115,10 +121,19 @@ impl Method {
 impl Sampler for Method {
     fn resample(&self, table: &Table, seed: Seed) -> Result<Resampled> {
         let mut resampled = self.run(table, seed, |_, _, _| Ok(()))?;
-        if self.is_for_nominal_columns {
-            resampled.notices.splice(0..0, codes_read_as_numbers(table));
-        }
+        resampled.notices.splice(0..0, self.advice(table));
         Ok(resampled)
+    }
+
+    fn changes(&self, table: &Table, seed: Seed) -> Result<Changes> {
+        // In a chain, each later step needs the whole table that the one before it gave.
+        let [sampler] = &self.samplers[..] else {
+            return Ok(self.resample(table, seed)?.changes());
+        };
+        table.progress().check()?;
+        let mut changes = sampler.changes(table, seed.derive(0))?;
+        changes.notices.splice(0..0, self.advice(table));
+        Ok(changes)
     }
 
     fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<Working>> {
@@ -154,36 +169,6 @@ impl Preparation for Method {
     fn changes_nothing(&self) -> bool {
         !self.resamples() && !self.weights
     }
-}
-
-fn codes_read_as_numbers(table: &Table) -> Option<Notice> {
-    let looks_coded = |column: &Column| {
-        let Column::Numeric(values) = column else { return false };
-        let mut seen = Vec::new();
-        let all_fit = values.iter().filter(|value| !value.is_nan()).all(|value| {
-            if !seen.contains(value) {
-                seen.push(*value);
-            }
-            value.fract() == 0.0 && seen.len() <= 10
-        });
-        all_fit && seen.len() > 1
-    };
-    let columns = table.schema().features.iter().zip(table.columns());
-    let names: Vec<&str> =
-        columns.filter(|(_, column)| looks_coded(column)).map(|(f, _)| &*f.name).collect();
-    (!names.is_empty()).then(|| {
-        let text = format!(
-            "These columns hold a few whole numbers and are read as numeric: {}.",
-            listed(names.iter().copied())
-        );
-        let remedy = Remedy::new("If the numbers stand for categories", "nominal");
-        let is_all = names.len() == table.columns().len();
-        Notice::new("codes-read-as-numbers", text).remedy(remedy.to(if is_all {
-            vec!["all"]
-        } else {
-            names
-        }))
-    })
 }
 
 impl fmt::Debug for Method {

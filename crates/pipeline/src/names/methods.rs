@@ -62,19 +62,19 @@ const METHODS: &[Entry<Build>] = &[
         name: "smote-n",
         summary: "the vote of each rare row and its neighbours in its class",
         keys: &[NEAR, AMOUNT, DISTANCE],
-        build: |values, method| grow_nominal(Oversampler::smote_n(), values, method),
+        build: |values, method| grow_nominal(Oversampler::smote_n(), "smote", values, method),
     },
     Entry {
         name: "adasyn-n",
         summary: "copy most the rare rows that lie among other classes",
         keys: &[NEAR, AMOUNT, DISTANCE],
-        build: |values, method| grow_nominal(Oversampler::adasyn_n(), values, method),
+        build: |values, method| grow_nominal(Oversampler::adasyn_n(), "adasyn", values, method),
     },
     Entry {
         name: "adasyn-knn",
         summary: "the vote of those rows' neighbours, of any class",
         keys: &[NEAR, AMOUNT, DISTANCE],
-        build: |values, method| grow_nominal(Oversampler::adasyn_knn(), values, method),
+        build: |values, method| grow_nominal(Oversampler::adasyn_knn(), "adasyn", values, method),
     },
     Entry {
         name: "smote",
@@ -174,8 +174,13 @@ fn grow(sampler: Oversampler, values: &Values, method: &mut Method) -> Result<()
     method.push(sampler.distance(distance(values)?))
 }
 
-fn grow_nominal(sampler: Oversampler, values: &Values, method: &mut Method) -> Result<()> {
-    method.is_for_nominal_columns = true;
+fn grow_nominal(
+    sampler: Oversampler,
+    counterpart: &'static str,
+    values: &Values,
+    method: &mut Method,
+) -> Result<()> {
+    method.numeric_counterpart = Some(counterpart);
     grow(sampler, values, method)
 }
 

@@ -1,5 +1,6 @@
 //! Methods and models by name. The command line and Python both build theirs from these lists.
 
+mod advice;
 mod method;
 mod methods;
 mod models;

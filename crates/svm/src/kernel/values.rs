@@ -5,8 +5,8 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::lanes::arch;
-use super::{Kernel, LANES, Lanes, Space};
+use super::space::{Kernel, Space};
+use super::stripe::{Stripe, TILE_ROWS, arch};
 
 /// Vectors of a tile that are worked on side by side, so that none waits for its last result.
 const GROUP: usize = 4;
@@ -18,9 +18,9 @@ impl Space<'_> {
     ///
     /// For the linear kernel this is −|a − b|²/2. That differs from the dot product by terms of
     /// one row alone, which cancel in every step of the solver.
-    pub(crate) fn values(&self, rows: &[u32], tiles: &[Lanes], values: &mut [Lanes]) {
+    pub(crate) fn values(&self, rows: &[u32], tiles: &[Stripe], values: &mut [Stripe]) {
         if !rows.is_empty() {
-            arch().dispatch(Job { space: self, rows, tiles, values });
+            arch().dispatch(Values { space: self, rows, tiles, values });
         }
     }
 
@@ -33,19 +33,20 @@ impl Space<'_> {
     }
 }
 
-struct Job<'a> {
+/// The arguments of [`Space::values`], for each instruction set.
+struct Values<'a> {
     space: &'a Space<'a>,
     rows: &'a [u32],
-    tiles: &'a [Lanes],
-    values: &'a mut [Lanes],
+    tiles: &'a [Stripe],
+    values: &'a mut [Stripe],
 }
 
-impl WithSimd for Job<'_> {
+impl WithSimd for Values<'_> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Job { space, rows, tiles, values } = self;
+        let Values { space, rows, tiles, values } = self;
         let scale = -((space.gamma * std::f64::consts::LOG2_E) as f32).min(f32::MAX);
         let tiles = tiles.chunks_exact(space.tile_length());
         for (tile, values) in tiles.zip(values.chunks_exact_mut(rows.len())) {
@@ -68,13 +69,13 @@ impl WithSimd for Job<'_> {
 }
 
 #[inline(always)]
-fn groups<S: Simd>(lanes: &Lanes) -> &[Group<S>] {
-    S::as_simd_f32s(&lanes.0).0.as_chunks().0
+fn groups<S: Simd>(stripe: &Stripe) -> &[Group<S>] {
+    S::as_simd_f32s(&stripe.0).0.as_chunks().0
 }
 
 #[inline(always)]
-fn groups_mut<S: Simd>(lanes: &mut Lanes) -> &mut [Group<S>] {
-    S::as_mut_simd_f32s(&mut lanes.0).0.as_chunks_mut().0
+fn groups_mut<S: Simd>(stripe: &mut Stripe) -> &mut [Group<S>] {
+    S::as_mut_simd_f32s(&mut stripe.0).0.as_chunks_mut().0
 }
 
 #[inline(always)]
@@ -82,13 +83,13 @@ fn squared_distances<S: Simd, const ROWS: usize>(
     simd: S,
     space: &Space,
     rows: [u32; ROWS],
-    tile: &[Lanes],
-    distances: &mut [Lanes; ROWS],
+    tile: &[Stripe],
+    distances: &mut [Stripe; ROWS],
 ) {
     let rows = rows.map(|row| space.row(row));
     let (numbers, categories) = tile[1..].split_at(space.numeric);
     let (zero, two) = (simd.splat_f32s(0.0), simd.splat_f32s(2.0));
-    for group in 0..LANES / S::F32_LANES / GROUP {
+    for group in 0..TILE_ROWS / S::F32_LANES / GROUP {
         let mut sums = [groups::<S>(&tile[0])[group]; ROWS];
         for (at, column) in numbers.iter().enumerate() {
             for (sums, row) in sums.iter_mut().zip(rows) {
@@ -117,7 +118,7 @@ fn squared_distances<S: Simd, const ROWS: usize>(
 /// Replaces each value by 2 to the power of `scale` times it, a product that is not positive.
 /// The result stops at 2⁻⁶⁴, well short of the slow subnormal numbers.
 #[inline(always)]
-fn exp2<S: Simd>(simd: S, scale: f32, values: &mut Lanes) {
+fn exp2<S: Simd>(simd: S, scale: f32, values: &mut Stripe) {
     // Adding this rounds to a whole number, and leaves that in the low bits as a biased exponent.
     const ROUNDER: f32 = ((3 << 22) + 127) as f32;
     // Fitted to 2^x on [-½, ½], highest degree first.
@@ -167,20 +168,20 @@ mod tests {
         let cells = encoding.compact(table.columns());
         let space = &Space::new(Kernel::Rbf, 0.1, &encoding, &cells);
         let (rows, tiles) = (&[3, 1, 4], &space.tiles(0..57));
-        let [mut native, mut four, mut sixteen] = [[Lanes::all(0.0); 3]; 3];
+        let [mut native, mut four, mut sixteen] = [[Stripe::all(0.0); 3]; 3];
         space.values(rows, tiles, &mut native);
-        Job { space, rows, tiles, values: &mut four }.with_simd(pulp::Scalar128b);
-        Job { space, rows, tiles, values: &mut sixteen }.with_simd(pulp::Scalar512b);
+        Values { space, rows, tiles, values: &mut four }.with_simd(pulp::Scalar128b);
+        Values { space, rows, tiles, values: &mut sixteen }.with_simd(pulp::Scalar512b);
         assert_eq!(native[0][3], 1.0);
-        assert_eq!(four.map(|lanes| lanes.0), native.map(|lanes| lanes.0));
-        assert_eq!(sixteen.map(|lanes| lanes.0), native.map(|lanes| lanes.0));
+        assert_eq!(four.map(|stripe| stripe.0), native.map(|stripe| stripe.0));
+        assert_eq!(sixteen.map(|stripe| stripe.0), native.map(|stripe| stripe.0));
         Ok(())
     }
 
     #[test]
     fn exp2_is_as_close_as_single_precision_allows() {
         let of = |power: f32| {
-            let mut values = Lanes::all(power);
+            let mut values = Stripe::all(power);
             exp2(pulp::Scalar, 1.0, &mut values);
             f64::from(values[0])
         };

@@ -3,9 +3,13 @@
 //! The second of the two is chosen by the gain in the objective (Fan, Chen and Lin, 2005). The
 //! residuals here are single-precision copies that only steer the steps: the true ones are
 //! updated afterwards from the coefficients.
+//!
+//! The set's kernel matrix is stored row by row, each padded to whole tiles. Beside it lie three
+//! arrays of the same length: the residuals, and for each direction a barrier that is zero where a
+//! row can move and infinite where it cannot. A search is then one pass over flat slices.
 
-use super::{Extremes, Problem, Variable};
-use crate::kernel::{LANES, Lanes, Space, vectorised};
+use super::problem::{Extremes, Problem, Variable};
+use crate::kernel::{Space, Stripe, TILE_ROWS, vectorised};
 
 /// The most rows in a working set. A search keeps a row's place in the low bits of its key.
 pub(super) const MOST_ROWS: usize = 1024;
@@ -19,11 +23,11 @@ const FLATTEST: f32 = 1e-12;
 #[derive(Default)]
 pub(super) struct Block {
     rows: Vec<u32>,
-    tiles: Vec<Lanes>,
-    matrix: Vec<[f32; LANES]>,
+    tiles: Vec<Stripe>,
+    matrix: Vec<[f32; TILE_ROWS]>,
     known: Vec<bool>,
     /// A new row on its way into the matrix, which the searches read as one flat slice.
-    latest: Vec<Lanes>,
+    latest: Vec<Stripe>,
 }
 
 impl Block {
@@ -51,14 +55,14 @@ impl Block {
             self.rows = rows.clone().collect();
             self.tiles = space.tiles(rows);
             let length = self.rows.len() * self.stride();
-            self.matrix.resize(length.max(self.matrix.len()), [0.0; LANES]);
-            self.latest.resize(self.stride(), Lanes::all(0.0));
+            self.matrix.resize(length.max(self.matrix.len()), [0.0; TILE_ROWS]);
+            self.latest.resize(self.stride(), Stripe::all(0.0));
             self.known = vec![false; self.rows.len()];
         }
     }
 
     fn stride(&self) -> usize {
-        self.rows.len().div_ceil(LANES)
+        self.rows.len().div_ceil(TILE_ROWS)
     }
 
     #[inline(always)]
@@ -116,7 +120,7 @@ impl Block {
 }
 
 /// What a step scans, padded to whole tiles. Each search is the maximum of integer keys, which
-/// vectorises and does not depend on the order of the lanes.
+/// vectorises and does not depend on the order of the stripe.
 struct Search {
     /// Centred on zero, where `f32` is finest.
     residuals: Vec<f32>,
@@ -128,7 +132,7 @@ struct Search {
 
 impl Search {
     fn new(part: &Problem, centre: f64) -> Search {
-        let length = part.variables.len().next_multiple_of(LANES);
+        let length = part.variables.len().next_multiple_of(TILE_ROWS);
         let mut search = Search {
             residuals: vec![0.0; length],
             rise_barriers: vec![f32::INFINITY; length],

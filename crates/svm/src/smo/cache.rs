@@ -1,6 +1,6 @@
 //! Deciding which kernel rows to keep.
 
-use super::Change;
+use super::problem::Change;
 
 /// Where the kernel values of a changed row come from.
 #[derive(Clone, Copy)]

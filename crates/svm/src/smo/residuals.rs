@@ -1,10 +1,14 @@
 //! Bringing every residual up to date after some coefficients move. Most of the time goes here.
+//!
+//! The problem's rows lie in tiles, and a job takes whole tiles with their residuals. The cache is
+//! cut the same way: each tile has one run of it, which holds that tile's values for every kept row.
 
+use nominal_core::{Progress, Result};
 use rayon::prelude::*;
 
 use super::cache::{Slots, Source};
-use super::{Change, Variable};
-use crate::kernel::{BATCH, Kernel, LANES, Lanes, Space, vectorised};
+use super::problem::{Change, Variable};
+use crate::kernel::{BATCH, Kernel, Space, Stripe, TILE_ROWS, vectorised};
 
 /// Cells that a thread must have to compare before it is worth waking.
 const CELLS_PER_JOB: usize = 1 << 20;
@@ -27,7 +31,7 @@ fn is_cached(space: &Space) -> bool {
 pub(super) fn gains_from_shrinking(space: &Space, rows: usize, part: usize) -> bool {
     let penalty =
         if is_cached(space) && rows <= CACHED_ROWS { space.columns / COLUMNS_PER_READ } else { 1 };
-    rows > LANES && 2 * part * penalty < rows
+    rows > TILE_ROWS && 2 * part * penalty < rows
 }
 
 /// Memory for the kernel values of a problem of so many `rows`, which its smaller problems reuse.
@@ -35,25 +39,31 @@ pub(super) fn gains_from_shrinking(space: &Space, rows: usize, part: usize) -> b
 /// cost nothing until they are touched.
 pub(super) fn new_cache(space: &Space, rows: usize, bytes: usize) -> Vec<f32> {
     let wanted =
-        if is_cached(space) { rows.saturating_mul(rows.next_multiple_of(LANES)) } else { 0 };
+        if is_cached(space) { rows.saturating_mul(rows.next_multiple_of(TILE_ROWS)) } else { 0 };
     vec![0.0; wanted.min(bytes / size_of::<f32>())]
 }
 
 /// One tile's part of every kept kernel row, by slot. Each thread thus has its own memory.
-type Kept = [[f32; LANES]];
+type Kept = [[f32; TILE_ROWS]];
 
 /// The rows of a problem as tiles, and which of their kernel rows the cache holds.
 pub(super) struct Updater<'a> {
     space: &'a Space<'a>,
-    tiles: Vec<Lanes>,
+    tiles: Vec<Stripe>,
     slots: Slots,
+    progress: &'a Progress,
 }
 
 impl<'a> Updater<'a> {
-    pub(super) fn new(space: &'a Space<'a>, variables: &[Variable], cache: &[f32]) -> Self {
+    pub(super) fn new(
+        space: &'a Space<'a>,
+        variables: &[Variable],
+        cache: &[f32],
+        progress: &'a Progress,
+    ) -> Self {
         let (rows, tiles) = (variables.len(), space.tiles(variables.iter().map(|v| v.row)));
-        let capacity = cache.len() / rows.next_multiple_of(LANES);
-        Updater { space, tiles, slots: Slots::new(rows, capacity.min(rows)) }
+        let capacity = cache.len() / rows.next_multiple_of(TILE_ROWS);
+        Updater { space, tiles, slots: Slots::new(rows, capacity.min(rows)), progress }
     }
 
     /// Call this once another problem has used the cache.
@@ -62,7 +72,12 @@ impl<'a> Updater<'a> {
     }
 
     /// Each residual takes the changes in order, so neither threads nor the cache alter a bit.
-    pub(super) fn apply(&mut self, changes: &[Change], residuals: &mut [f64], cache: &mut [f32]) {
+    pub(super) fn apply(
+        &mut self,
+        changes: &[Change],
+        residuals: &mut [f64],
+        cache: &mut [f32],
+    ) -> Result<()> {
         let space = self.space;
         match space.kernel {
             Kernel::Linear => {
@@ -73,7 +88,7 @@ impl<'a> Updater<'a> {
                     4,
                     #[inline(always)]
                     |tile, _, sums| space.add_dots(&shift, tile, sums),
-                );
+                )
             }
             Kernel::Rbf => {
                 let sources = self.slots.plan(changes);
@@ -85,13 +100,13 @@ impl<'a> Updater<'a> {
                     changes.len(),
                     #[inline(always)]
                     |tile, kept, sums| {
-                        let mut computed = [Lanes::all(0.0); BATCH];
+                        let mut computed = [Stripe::all(0.0); BATCH];
                         for batch in &batches {
                             space.values(&batch.unknown, tile, &mut computed);
                             batch.apply(&computed, kept, sums);
                         }
                     },
-                );
+                )
             }
         }
     }
@@ -102,23 +117,26 @@ impl<'a> Updater<'a> {
         residuals: &mut [f64],
         cache: &mut [f32],
         passes: usize,
-        update: impl Fn(&[Lanes], &mut Kept, &mut Lanes<f64>) + Sync,
-    ) {
-        let cells = passes.max(1) * LANES * (self.space.columns + 8);
+        update: impl Fn(&[Stripe], &mut Kept, &mut Stripe<f64>) + Sync,
+    ) -> Result<()> {
+        let cells = passes.max(1) * TILE_ROWS * (self.space.columns + 8);
         let tiles = self.tiles.par_chunks(self.space.tile_length());
         let mut cache = cache.as_chunks_mut().0;
         let kept = (0..tiles.len()).map(|_| cache.split_off_mut(..self.slots.capacity()));
         let kept: Vec<&mut Kept> =
             kept.map(|kept| kept.expect("the slots fit the cache")).collect();
-        let tiles = tiles.zip(kept).zip(residuals.par_chunks_mut(LANES));
-        tiles.with_min_len(CELLS_PER_JOB.div_ceil(cells)).for_each(|((tile, kept), residuals)| {
-            let mut sums = Lanes::all(0.0);
-            vectorised(
-                #[inline(always)]
-                || update(tile, kept, &mut sums),
-            );
-            residuals.iter_mut().zip(sums.0).for_each(|(residual, sum)| *residual += sum);
-        });
+        let tiles = tiles.zip(kept).zip(residuals.par_chunks_mut(TILE_ROWS));
+        tiles.with_min_len(CELLS_PER_JOB.div_ceil(cells)).try_for_each(
+            |((tile, kept), residuals)| {
+                let mut sums = Stripe::all(0.0);
+                vectorised(
+                    #[inline(always)]
+                    || update(tile, kept, &mut sums),
+                );
+                residuals.iter_mut().zip(sums.0).for_each(|(residual, sum)| *residual += sum);
+                self.progress.check()
+            },
+        )
     }
 }
 
@@ -138,7 +156,7 @@ impl<'a> Batch<'a> {
 
     /// Updates one tile's `sums`, given the values that were `computed` for the unknown rows.
     #[inline(always)]
-    fn apply(&self, computed: &[Lanes], kept: &mut Kept, sums: &mut Lanes<f64>) {
+    fn apply(&self, computed: &[Stripe], kept: &mut Kept, sums: &mut Stripe<f64>) {
         let mut computed = computed.iter();
         let mut next = || &computed.next().expect("each unknown row was computed").0;
         for (change, &source) in self.changes.iter().zip(self.sources) {

@@ -1,8 +1,8 @@
 //! Choosing the rows of the next round.
 
 use super::block::MOST_ROWS;
-use super::{Extremes, Problem};
-use crate::kernel::{Kernel, LANES, Space};
+use super::problem::{Extremes, Problem};
+use crate::kernel::{Kernel, Space, TILE_ROWS};
 
 /// The places of the rows that a round optimises, newest first.
 pub(super) struct WorkingSet {
@@ -17,10 +17,10 @@ impl WorkingSet {
         // A larger set needs fewer rounds. But its kernel matrix is computed on one thread, which
         // on a wide table costs more than the rounds save.
         let most = match space.kernel {
-            Kernel::Rbf => (32 * MOST_ROWS / space.columns).clamp(LANES, MOST_ROWS),
+            Kernel::Rbf => (32 * MOST_ROWS / space.columns).clamp(TILE_ROWS, MOST_ROWS),
             Kernel::Linear => MOST_ROWS,
         };
-        let capacity = (rows / 4).max(MOST_ROWS / 4).min(most).next_multiple_of(LANES);
+        let capacity = (rows / 4).max(MOST_ROWS / 4).min(most).next_multiple_of(TILE_ROWS);
         WorkingSet { places: Vec::new(), capacity, chosen: vec![false; rows] }
     }
 
