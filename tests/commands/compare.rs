@@ -198,10 +198,10 @@ fn training_on_a_marked_file_can_give_the_model_that_was_compared() {
     let verdict = &document["tables"][0]["verdicts"][0];
     says(verdict["command"].as_str().unwrap(), &["--real-only"]);
     says(verdict["text"].as_str().unwrap(), &["recall goes from 0.00 to 1.00"]);
-    assert_eq!(model("marked.csv --real-only"), model("t.csv"));
-    assert_ne!(model("marked.csv"), model("t.csv"));
+    assert_eq!(model("marked.csv --model c45 --real-only"), model("t.csv --model c45"));
+    assert_ne!(model("marked.csv --model c45"), model("t.csv --model c45"));
     // These hold rows out, which the synthetic rows were built from.
-    for options in ["--method threshold", "--model c45:prune=rep"] {
+    for options in ["", "--model c45 --method threshold", "--model c45:prune=rep"] {
         assert_eq!(model(&format!("marked.csv {options}")), model(&format!("t.csv {options}")));
     }
 }

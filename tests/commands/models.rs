@@ -11,9 +11,9 @@ fn shown(table: &str, training: &str, showing: &str) -> String {
 #[test]
 fn trees_are_shown_as_weka_prints_them() {
     let cases = [
-        ("c45", "", "labor"),
+        ("c45", "--model c45", "labor"),
         ("c45", "--model c45", "soybean"),
-        ("c45", "--method none", "balance-scale"),
+        ("c45", "--model c45 --method none", "balance-scale"),
         ("c45-unpruned", "--model c45:prune=none", "glass"),
         ("id3", "--model id3", "contact-lenses"),
     ];
@@ -34,7 +34,7 @@ fn rules_count_real_rows_once_each_whatever_the_method() {
         }
     }
     let marked = Folder::with(flagged()).ok("resample t.csv --method smote-n --provenance").out;
-    for options in ["", "--method weights", "--model c45:prune=pre"] {
+    for options in ["--model c45", "--model c45 --method weights", "--model c45:prune=pre"] {
         assert_eq!(shown(&marked, options, "--as rules"), rules, "{options}");
     }
 }
@@ -52,7 +52,8 @@ fn every_form_shows_a_leafs_class_after_the_threshold() {
 
 #[test]
 fn other_models_are_summed_up() {
-    let cases: [(_, &[&str]); 2] = [
+    let cases: [(_, &[&str]); 3] = [
+        ("", &["blend of", "model auto", "weight of boosting", "factor for rare"]),
         ("--model forest:trees=7", &["forest of 7 trees", "column importance flag 1.0000"]),
         ("--model svm --method threshold", &["support vectors", "factor for rare"]),
     ];
@@ -64,10 +65,11 @@ fn other_models_are_summed_up() {
 #[test]
 fn train_explains_its_splits_and_warns_of_a_class_that_it_never_predicts() {
     // Quinlan's figures for the root: the entropy, then outlook's gain, split information and ratio.
-    let run = Folder::with(dataset("weather")).ok("train t.csv --explain -o model.json");
+    let run =
+        Folder::with(dataset("weather")).ok("train t.csv --model c45 --explain -o model.json");
     says(&words(&run.err), &["0.940", "0.246", "1.577", "0.156"]);
     says(
-        &Folder::with(flagged()).ok("train t.csv -o model.json").err,
+        &Folder::with(flagged()).ok("train t.csv --model c45 -o model.json").err,
         &["never predicts class \"rare\""],
     );
 }

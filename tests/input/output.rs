@@ -46,7 +46,7 @@ fn awkward_categories_survive_resampling_models_and_arff() {
     folder.ok("resample t.csv --method smote-n:k=2 -o a.arff");
     folder.ok("resample a.arff --method random-over -o b.csv");
     assert_eq!(names(&folder.inspect("b.csv")["columns"][0]["categories"]), categories);
-    folder.ok("train a.arff -o model.json");
+    folder.ok("train a.arff --model c45 -o model.json");
     let run = folder.ok("predict model.json t.csv");
     says(&run.out, &["\"two\nlines\",\"y,es\",\"y,es\",0,1\n", "\"say \"\"hi\"\"\",no,no,1,0\n"]);
     assert!(!run.err.contains("unseen"));
@@ -59,7 +59,7 @@ fn indonesian_and_vietnamese_stay_as_written() {
     folder.ok("resample t.csv --method random-over -o out.csv");
     assert_eq!(folder.read("out.csv"), format!("{table}nắng;sedikit;có\nnắng;sedikit;có\n"));
     folder.ok("resample t.csv --method random-over -o out.arff");
-    folder.ok("train out.arff -o model.json");
+    folder.ok("train out.arff --model c45 -o model.json");
     says(&folder.ok("show model.json").out, &["thời tiết = nắng: có"]);
 }
 

@@ -6,7 +6,7 @@ use crate::{Folder, says};
 fn trained() -> Folder {
     let rows = "cloudy,2,0.5,yes\ncloudy,1,0.5,no\nsunny,2,0.5,no\nsunny,1,0.5,no\n".repeat(6);
     let folder = Folder::with(format!("sky,zone,rain,play\n{rows}"));
-    folder.ok("train t.csv --nominal zone -o model.json");
+    folder.ok("train t.csv --model c45 --nominal zone -o model.json");
     folder
 }
 

@@ -96,6 +96,12 @@ pub(crate) fn size(model: &AnyModel) -> String {
             format!("a forest of {} trees with {} nodes", forest.trees(), forest.nodes())
         }
         AnyModel::Svm(svm) => format!("an SVM with {} support vectors", svm.support_vectors()),
+        AnyModel::Logistic(model) => {
+            format!("a logistic regression with {} coefficients", model.coefficients())
+        }
+        AnyModel::NaiveBayes(_) => "a naive Bayes model".into(),
+        AnyModel::Knn(knn) => format!("a vote of the {} nearest of {} rows", knn.k(), knn.rows()),
+        AnyModel::Blend(blend) => format!("a blend of {} models", blend.members().len()),
         _ => "a model".into(),
     }
 }
@@ -124,6 +130,12 @@ fn summary(classifier: &Classifier) -> String {
     }
     match classifier.model() {
         AnyModel::Svm(svm) => svm.summary().into_iter().for_each(|(name, value)| add(&name, value)),
+        AnyModel::Logistic(model) => add("c", model.c().to_string()),
+        AnyModel::Blend(blend) => {
+            for (name, _, weight) in blend.members() {
+                add(&format!("weight of {name}"), format!("{weight:.2}"));
+            }
+        }
         AnyModel::Forest(forest) => {
             let mut columns: Vec<_> = schema.features.iter().zip(forest.importance()).collect();
             columns.sort_by(|a, b| b.1.total_cmp(a.1));

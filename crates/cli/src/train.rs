@@ -18,7 +18,7 @@ pub(crate) struct Args {
     /// The table: CSV, TSV, ARFF, KEEL or .xlsx, or `-` for standard input
     data: PathBuf,
     /// What to learn
-    #[arg(long, default_value = "c45")]
+    #[arg(long, default_value = "auto")]
     model: NamedLearner,
     /// What to do about rare classes first
     #[arg(short, long, default_value = "none")]
@@ -56,8 +56,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
         let working = pipeline.explain(&table, &AsIs, seed)?;
         console.working(&working);
         if working.is_empty() {
-            let text =
-                "Only id3 and c45 have working to explain; `evenhand show` sums up this model.";
+            let text = "Only --model c45 and id3 have working to explain; `evenhand show` sums up this model.";
             console.notices(&[Notice::new("nothing-to-explain", text)]);
         }
     }

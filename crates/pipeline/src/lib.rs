@@ -23,6 +23,7 @@
 
 mod any_model;
 mod audit;
+mod auto;
 mod blend;
 mod calibrator;
 mod classifier;
@@ -36,6 +37,7 @@ pub mod wrappers;
 
 pub use any_model::AnyModel;
 pub use audit::Audit;
+pub use auto::AutoLearner;
 pub use blend::{Blend, Member};
 pub use calibrator::Calibrator;
 pub use classifier::{Classifier, Predictions};

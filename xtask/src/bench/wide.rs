@@ -51,7 +51,10 @@ fn steps(shape: &Shape) -> Vec<Step> {
         }
     }
     for method in ["weights", "threshold"] {
-        add(&format!("train c45 with {method}"), &format!("train DATA --method {method} -o MODEL"));
+        add(
+            &format!("train c45 with {method}"),
+            &format!("train DATA --model c45 --method {method} -o MODEL"),
+        );
     }
     add("compare on 3 folds", "compare DATA --folds 3 --repeats 1");
     steps

@@ -4,7 +4,7 @@ mod advice;
 mod method;
 mod methods;
 mod models;
-mod named_learner;
+pub(crate) mod named_learner;
 mod spec;
 
 pub use method::Method;

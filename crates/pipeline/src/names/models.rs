@@ -13,7 +13,7 @@ use trees::{Pruning, TreeLearner};
 
 use super::NamedLearner;
 use super::spec::{self, Entry, Fraction, Help, Key, OrAuto, Values};
-use crate::AnyModel;
+use crate::{AnyModel, AutoLearner};
 
 type Build = fn(&Values) -> Result<NamedLearner>;
 
@@ -27,6 +27,12 @@ const PRUNING: &[Key] = &[
 ];
 
 const MODELS: &[Entry<Build>] = &[
+    Entry {
+        name: "auto",
+        summary: "a calibrated blend of boosting, a forest and logistic regressions",
+        keys: &[],
+        build: |_| Ok(listed(AutoLearner).deciding()),
+    },
     Entry {
         name: "c45",
         summary: "C4.5, as Weka's J48; prune is pessimistic, none, rep or pre",
