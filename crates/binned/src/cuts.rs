@@ -1,8 +1,6 @@
 //! The values at which a numeric column is divided into bins.
 
-use nominal_core::{Schema, Seed, Spread};
-
-use crate::{Fault, require};
+use nominal_core::{Seed, Spread};
 
 /// The most cuts in a numeric column, so that its bins fit in a byte.
 pub const MAX_CUTS: usize = 254;
@@ -97,15 +95,4 @@ pub fn bin_numbers(values: &[f64], cuts: &[f64], bins: &mut [u8]) {
     values.iter().zip(bins).for_each(|(values, bins)| *bins = search(values));
     let last = search(&std::array::from_fn(|at| last_values.get(at).copied().unwrap_or(0.0)));
     last_bins.copy_from_slice(&last[..last_values.len()]);
-}
-
-/// Checks the cuts of a saved model: a list for each column, which is empty for a nominal one.
-pub fn check_cuts(cuts: &[Vec<f64>], schema: &Schema) -> Result<(), Fault> {
-    require(cuts.len() == schema.features.len(), "lacks a list of cuts for each column")?;
-    cuts.iter().zip(&schema.features).try_for_each(|(cuts, feature)| {
-        let most = if feature.is_numeric() { MAX_CUTS } else { 0 };
-        require(cuts.len() <= most, "has too many cuts in a column")?;
-        let is_ascending = cuts.is_sorted_by(|a, b| a < b);
-        require(is_ascending && cuts.iter().all(|cut| cut.is_finite()), "has cuts out of order")
-    })
 }

@@ -22,6 +22,7 @@
 //! # Ok::<(), nominal_core::Error>(())
 //! ```
 
+mod checks;
 mod cuts;
 mod lists;
 mod matrix;
@@ -30,19 +31,11 @@ mod router;
 mod scale;
 mod tree;
 
-pub use cuts::{MAX_CUTS, bin_numbers, check_cuts, cut_between, quantile_cuts, sort_key};
+pub use checks::{Fault, check_cuts, check_importance, require};
+pub use cuts::{MAX_CUTS, bin_numbers, cut_between, quantile_cuts, sort_key};
 pub use lists::Lists;
 pub use matrix::{Matrix, TILE};
 pub use preorder::Preorder;
 pub use router::Router;
 pub use scale::{NARROW_BINS, Scale};
 pub use tree::{Link, Parent, Test, Tree};
-
-/// What is wrong with a part of a saved model, as the end of a sentence about that model.
-pub type Fault = &'static str;
-
-/// Fails with `fault` unless the condition `holds`.
-#[inline]
-pub fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(fault) }
-}

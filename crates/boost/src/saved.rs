@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use binned::{Fault, Preorder, Scale, check_cuts, require};
-use nominal_core::{Error, Schema};
+use binned::{Fault, Preorder, Scale, check_cuts, check_importance, require};
+use nominal_core::Schema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::loss::outputs;
@@ -52,8 +52,7 @@ impl<'de> Deserialize<'de> for Boost {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Boost, D::Error> {
         let saved = SavedBoost::deserialize(deserializer)?;
         saved.schema.check().map_err(de::Error::custom)?;
-        let damaged = |fault| Error::DamagedModel(format!("the boosted model {fault}"));
-        saved.load().map_err(|fault| de::Error::custom(damaged(fault)))
+        saved.load().map_err(|fault| de::Error::custom(format!("the boosted model {fault}")))
     }
 }
 
@@ -62,8 +61,7 @@ impl SavedBoost {
         let SavedBoost { schema, cuts, statistics, importance, base, trees } = self;
         let (columns, outputs) = (schema.features.len(), outputs(schema.classes.len()));
         check_cuts(&cuts, &schema)?;
-        let are_shares = importance.iter().all(|share| (0.0..=1.0).contains(share));
-        require(are_shares && importance.len() == columns, "lacks an importance for each column")?;
+        check_importance(&importance, &schema)?;
         require(
             base.len() == outputs && are_margins(&base),
             "lacks a base margin for each output",

@@ -14,8 +14,8 @@ use stratified::{NO_PART, Units};
 use crate::text::counted;
 use crate::{Code, Notice, Remedy, Result, Scores, Seed, Table, gather};
 
-/// Units of a fit's seed, beyond the small ones that samplers derive.
-pub(crate) const LEARNER_SEED: usize = 1 << 20;
+/// The unit of a fit's seed that its learner gets, beyond the small ones that samplers derive.
+pub const LEARNER_SEED: usize = 1 << 20;
 const HOLDOUT_SEED: usize = LEARNER_SEED + 1;
 const INNER_FOLDS_SEED: usize = LEARNER_SEED + 2;
 

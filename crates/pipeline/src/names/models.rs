@@ -7,7 +7,7 @@ use boost::BoostLearner;
 use neighbours::KnnLearner;
 use nominal_core::{Error, Learner, Result};
 use svm::{Kernel, Solver, SvmLearner};
-use trees::forest::ForestLearner;
+use trees::forest::{Criterion, ForestLearner};
 use trees::rules::RulesLearner;
 use trees::{Pruning, TreeLearner};
 
@@ -58,11 +58,11 @@ const MODELS: &[Entry<Build>] = &[
     Entry {
         name: "forest",
         summary: "random forest; mtry is the square root of the columns unless given",
-        keys: &[&[("trees", "100"), ("mtry", "")]],
-        build: |values| {
-            let forest = values.apply("trees", ForestLearner::default(), ForestLearner::trees)?;
-            Ok(listed(values.apply("mtry", forest, ForestLearner::mtry)?))
-        },
+        keys: &[
+            &[("trees", "100"), ("mtry", ""), ("min-leaf", "1"), ("max-depth", "")],
+            &[("criterion", "gini"), ("balanced", "false")],
+        ],
+        build: forest,
     },
     Entry {
         name: "boost",
@@ -142,6 +142,17 @@ fn tree(learner: TreeLearner, values: &Values) -> Result<NamedLearner> {
     let learner = learner.pruning(pruning)?.raising(values.get("raising")?);
     let learner = values.apply("max-depth", learner, TreeLearner::max_depth)?;
     Ok(listed(values.apply("min-leaf", learner, TreeLearner::min_leaf)?))
+}
+
+fn forest(values: &Values) -> Result<NamedLearner> {
+    let criteria = [("gini", Criterion::Gini), ("entropy", Criterion::Entropy)];
+    let forest = ForestLearner::default()
+        .criterion(values.choice("criterion", &criteria)?)
+        .balanced(values.get("balanced")?);
+    let forest = values.apply("trees", forest, ForestLearner::trees)?;
+    let forest = values.apply("mtry", forest, ForestLearner::mtry)?;
+    let forest = values.apply("min-leaf", forest, ForestLearner::min_leaf)?;
+    Ok(listed(values.apply("max-depth", forest, ForestLearner::max_depth)?))
 }
 
 fn boost(values: &Values) -> Result<NamedLearner> {

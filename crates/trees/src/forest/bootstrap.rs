@@ -3,11 +3,55 @@
 use nominal_core::Random;
 use rand::Rng;
 
-/// Walker's alias table: a draw picks an entry evenly, then the entry's own row or its alias.
+use super::training::Training;
+
+/// The merged rows in strata, which are runs that each get the same number of draws.
 pub(super) struct Bootstrap {
-    entries: Vec<Entry>,
-    draws: usize,
+    strata: Vec<AliasTable>,
+    draws_per_stratum: usize,
 }
+
+impl Bootstrap {
+    /// So many `draws` from all the rows.
+    pub(super) fn plain(training: &Training, draws: usize) -> Bootstrap {
+        Bootstrap {
+            strata: vec![AliasTable::new(training.weights.clone())],
+            draws_per_stratum: draws,
+        }
+    }
+
+    /// So many `draws` from each class that has rows.
+    pub(super) fn balanced(training: &Training, draws: usize) -> Bootstrap {
+        let mut weights = training.weights.iter().copied();
+        let classes = training.labels.chunk_by(|a, b| a == b);
+        let strata =
+            classes.map(|class| AliasTable::new(weights.by_ref().take(class.len()).collect()));
+        Bootstrap { strata: strata.collect(), draws_per_stratum: draws }
+    }
+
+    /// The draws for one tree.
+    pub(super) fn draws(&self) -> usize {
+        self.strata.len() * self.draws_per_stratum
+    }
+
+    /// Adds to each row's count the number of times it is drawn.
+    #[inline(always)]
+    pub(super) fn draw(&self, random: &mut Random, mut counts: &mut [u32]) {
+        for AliasTable(entries) in &self.strata {
+            for _ in 0..self.draws_per_stratum {
+                // The high half of the product picks the entry, and the low half is evenly spread.
+                let product = u128::from(random.next_u64()) * entries.len() as u128;
+                let (row, chance) = ((product >> 64) as u32, (product >> 32) as u32);
+                let Entry { keep, alias } = entries[row as usize];
+                counts[std::hint::select_unpredictable(chance < keep, row, alias) as usize] += 1;
+            }
+            counts = &mut counts[entries.len()..];
+        }
+    }
+}
+
+/// Walker's alias table: a draw picks an entry evenly, then the entry's own row or its alias.
+struct AliasTable(Vec<Entry>);
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -16,8 +60,8 @@ struct Entry {
     alias: u32,
 }
 
-impl Bootstrap {
-    pub(super) fn new(mut weights: Vec<f64>, draws: usize) -> Bootstrap {
+impl AliasTable {
+    fn new(mut weights: Vec<f64>) -> AliasTable {
         let mean = weights.iter().sum::<f64>() / weights.len() as f64;
         weights.iter_mut().for_each(|weight| *weight /= mean);
         let rows = 0..weights.len() as u32;
@@ -32,18 +76,6 @@ impl Bootstrap {
                 light.extend(heavy.pop());
             }
         }
-        Bootstrap { entries, draws }
-    }
-
-    /// Adds to each row's count the number of times it is drawn.
-    #[inline(always)]
-    pub(super) fn draw(&self, random: &mut Random, counts: &mut [u32]) {
-        for _ in 0..self.draws {
-            // The high half of the product picks the entry, and the low half is evenly spread.
-            let product = u128::from(random.next_u64()) * self.entries.len() as u128;
-            let (row, chance) = ((product >> 64) as u32, (product >> 32) as u32);
-            let Entry { keep, alias } = self.entries[row as usize];
-            counts[std::hint::select_unpredictable(chance < keep, row, alias) as usize] += 1;
-        }
+        AliasTable(entries)
     }
 }

@@ -1,93 +1,124 @@
 //! Grows one tree after another in the same scratch space.
 
-use nominal_core::{Random, Seed};
+use binned::{Link, Matrix, Parent};
+use nominal_core::{Code, Progress, Random, Result, Seed, gather};
 
-use super::node::{Node, Packed, Sample, number_slots, partition};
+use super::bootstrap::Bootstrap;
+use super::model::VotingTree;
+use super::node::{Node, Rules};
+use super::sample::{PackedDraws, Sample, partition, renumber_slots};
 use super::search::Search;
-use super::training::{Binned, Training};
-use super::tree::{LEAF, Parent, Tree, marks};
+use super::training::Training;
 
 /// Gains are summed in these units, so that the order of the trees cannot change the sum.
 const GAIN_UNITS: f64 = (1 << 20) as f64;
 
+/// The bytes of bins that stay in a core's own cache beside the samples.
+const CACHE: usize = 1 << 19;
+
+/// What all the trees of a forest share.
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    pub training: &'a Training,
+    pub bootstrap: &'a Bootstrap,
+    pub rules: Rules<'a>,
+    pub mtry: usize,
+    pub max_depth: u32,
+    pub progress: &'a Progress,
+}
+
 pub(super) struct Grower<'a> {
-    training: &'a Training,
-    search: Search<'a>,
+    plan: Plan<'a>,
+    search: Search,
     /// How often the bootstrap drew each row. All zero between trees.
     draws: Vec<u32>,
     /// A split moves its samples from one of these to the same places in the other.
     samples: [Vec<Sample>; 2],
-    slot_ends: Vec<i32>,
+    running_draws: Vec<i32>,
     pending: Vec<Pending>,
-    tree: Tree,
+    grown: VotingTree,
     gains: Vec<u64>,
 }
 
-/// A node that has yet to be grown.
+/// A node that has yet to be grown. Its samples are at an even depth in the first buffer, and at an
+/// odd one in the second.
 #[derive(Clone, Copy, Default)]
 struct Pending {
     parent: Parent,
     start: u32,
     end: u32,
-    buffer: u8,
-    /// Which of the first 64 columns are known to have a single bin here.
+    depth: u32,
+    /// Which of the first 64 columns are known to have no split here.
     constant: u64,
-    draws: Packed,
+    draws: PackedDraws,
+}
+
+/// The rows that samples point into.
+#[derive(Clone, Copy)]
+struct Rows<'a> {
+    matrix: &'a Matrix,
+    labels: &'a [Code],
 }
 
 impl<'a> Grower<'a> {
-    pub(super) fn new(training: &'a Training, mtry: usize) -> Grower<'a> {
+    pub(super) fn new(plan: Plan<'a>) -> Grower<'a> {
+        let training = plan.training;
         Grower {
-            training,
-            search: Search::new(training, mtry),
+            plan,
+            search: Search::new(training.classes, plan.mtry),
             draws: vec![0; training.labels.len()],
             samples: Default::default(),
-            slot_ends: vec![0; training.classes.max(4)],
+            running_draws: vec![0; training.classes.max(4)],
             pending: Vec::new(),
-            tree: Tree::default(),
-            gains: vec![0; training.columns.len()],
+            grown: VotingTree::default(),
+            gains: vec![0; training.cuts.len()],
         }
     }
 
-    /// Each column's Gini gain over all the trees that were grown.
+    /// Each column's gain over all the trees that were grown.
     pub(super) fn into_gains(self) -> Vec<u64> {
         self.gains
     }
 
-    pub(super) fn grow(&mut self, seed: Seed) -> Tree {
-        struct Job<'a, 'b>(&'a mut Grower<'b>, Seed);
-        impl pulp::WithSimd for Job<'_, '_> {
-            type Output = ();
-            #[inline(always)]
-            fn with_simd<S: pulp::Simd>(self, _: S) {
-                self.0.grow_in_place(&mut self.1.random());
+    pub(super) fn grow(&mut self, seed: Seed) -> Result<VotingTree> {
+        let (training, random) = (self.plan.training, &mut seed.random());
+        self.grown.tree.clear();
+        self.grown.mixed.clear();
+        self.search.start_tree(training.cuts.len());
+        let end = self.draw_samples(random) as u32;
+        let rows = Rows { matrix: &training.matrix, labels: &training.labels };
+        self.add_node(Pending { end, ..Pending::default() }, rows);
+
+        // The rows of a deep node are scattered over a large table, and each cell that it reads
+        // would miss the cache. So once they fit in it, they are copied side by side.
+        let (columns, small) = (training.cuts.len(), CACHE / training.cuts.len() / 2);
+        let is_worth_copying =
+            rows.labels.len() * columns > 4 * CACHE && columns <= 8 * self.plan.mtry;
+        if !is_worth_copying {
+            self.grow_pending(0, 0, rows, random)?;
+        }
+        while !self.pending.is_empty() {
+            self.grow_pending(0, small, rows, random)?;
+            if let Some(&node) = self.pending.last() {
+                let own = self.renumber_rows(node);
+                let (matrix, labels) = (rows.matrix.select(&own), gather(rows.labels, &own));
+                self.grow_pending(
+                    self.pending.len() - 1,
+                    0,
+                    Rows { matrix: &matrix, labels: &labels },
+                    random,
+                )?;
             }
         }
-        pulp::Arch::new().dispatch(Job(self, seed));
-        self.tree.clone()
+        Ok(self.grown.clone())
     }
 
-    #[inline(always)]
-    fn grow_in_place(&mut self, random: &mut Random) {
-        self.tree.splits.clear();
-        self.tree.sets.clear();
-        self.tree.mixed.clear();
-        self.search.start_tree();
-        let end = self.draw_samples(random) as u32;
-        self.add_node(Pending { end, ..Pending::default() });
-        while let Some(node) = self.pending.pop() {
-            self.split_node(node, random);
-        }
-    }
-
-    #[inline(always)]
     fn draw_samples(&mut self, random: &mut Random) -> usize {
-        let training = self.training;
-        training.bootstrap.draw(random, &mut self.draws);
+        self.plan.bootstrap.draw(random, &mut self.draws);
         let [samples, spare] = &mut self.samples;
         samples.resize(self.draws.len(), Sample::default());
         let mut end = 0;
-        for ((row, draws), &slot) in (0..).zip(&mut self.draws).zip(&training.labels) {
+        for ((row, draws), &slot) in (0..).zip(&mut self.draws).zip(&self.plan.training.labels) {
             let mut draws = std::mem::take(draws);
             // A count too large for one sample takes several.
             while draws > u16::MAX.into() {
@@ -102,69 +133,108 @@ impl<'a> Grower<'a> {
         end
     }
 
+    /// Numbers the rows of `node` from 0, and returns the numbers that they had.
+    fn renumber_rows(&mut self, node: Pending) -> Vec<u32> {
+        let samples =
+            &mut self.samples[node.depth as usize % 2][node.start as usize..node.end as usize];
+        let renumbered = samples.iter_mut().enumerate().map(|(row, sample)| {
+            std::mem::replace(sample, Sample::new(row, sample.draws() as u16, sample.slot())).row()
+                as u32
+        });
+        renumbered.collect()
+    }
+
+    /// Splits pending nodes until only `keep` are left, or the next has fewer than `fewest` samples.
+    fn grow_pending(
+        &mut self,
+        keep: usize,
+        fewest: usize,
+        rows: Rows,
+        random: &mut Random,
+    ) -> Result<()> {
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                while self.pending.len() > keep
+                    && let Some(node) =
+                        self.pending.pop_if(|node| (node.end - node.start) as usize >= fewest)
+                {
+                    self.plan.progress.check()?;
+                    self.split_node(node, rows, random);
+                }
+                Ok(())
+            },
+        )
+    }
+
     /// Makes `node` a leaf, and queues it to be split unless it is pure. That is as hard to predict
     /// as a coin, so it takes no branch.
     #[inline(always)]
-    fn add_node(&mut self, node: Pending) {
-        let samples = &self.samples[usize::from(node.buffer % 2)];
+    fn add_node(&mut self, node: Pending, rows: Rows) {
+        let samples = &self.samples[node.depth as usize % 2];
         let (first, last) = (samples[node.start as usize], samples[node.end as usize - 1]);
-        self.tree.attach(node.parent, LEAF + u32::from(self.training.labels[first.row()]));
+        self.grown.tree.attach(node.parent, Link::leaf(rows.labels[first.row()].into()));
         self.pending.push(node);
         self.pending.truncate(self.pending.len() - usize::from(first.slot() == last.slot()));
     }
 
     #[inline(always)]
-    fn split_node(&mut self, mut node: Pending, random: &mut Random) {
-        let training = self.training;
+    fn split_node(&mut self, mut node: Pending, rows: Rows, random: &mut Random) {
+        let (Plan { rules, max_depth, training, .. }, matrix) = (self.plan, rows.matrix);
         let range = node.start as usize..node.end as usize;
         let [first, second] = &mut self.samples;
         let (mut samples, mut spare) = (&mut first[range.clone()], &mut second[range]);
-        if node.buffer == 1 {
+        if node.depth % 2 == 1 {
             std::mem::swap(&mut samples, &mut spare);
         }
-        let slots = node.draws.unpack(&mut self.slot_ends).unwrap_or_else(|| {
-            let slots = number_slots(samples, &mut self.slot_ends);
-            node.draws = Packed::new(&self.slot_ends[..slots]);
+        let slots = node.draws.unpack(&mut self.running_draws).unwrap_or_else(|| {
+            let slots = renumber_slots(samples, &mut self.running_draws);
+            node.draws = PackedDraws::new(&self.running_draws[..slots]);
             slots
         });
-        let (ends, constant) = (&self.slot_ends[..slots], &mut node.constant);
+        let (running, constant) = (&self.running_draws[..slots], &mut node.constant);
+        let (search, size) = (&mut self.search, running[slots - 1]);
         let best = match slots {
-            ..=2 => self.search.best(&Node::<2>::new(samples, ends), constant, random),
-            3..=4 => self.search.best(&Node::<4>::new(samples, ends), constant, random),
-            5..=8 => self.search.best(&Node::<8>::new(samples, ends), constant, random),
-            9..=16 => self.search.best(&Node::<16>::new(samples, ends), constant, random),
-            _ => self.search.best(&Node::<32>::new(samples, ends), constant, random),
+            _ if node.depth == max_depth || size < 2 * rules.min_leaf => None,
+            ..=2 => search.best(&Node::<2>::new(samples, running, rules), matrix, constant, random),
+            3..=4 => {
+                search.best(&Node::<4>::new(samples, running, rules), matrix, constant, random)
+            }
+            5..=8 => {
+                search.best(&Node::<8>::new(samples, running, rules), matrix, constant, random)
+            }
+            9..=16 => {
+                search.best(&Node::<16>::new(samples, running, rules), matrix, constant, random)
+            }
+            _ => search.best(&Node::<32>::new(samples, running, rules), matrix, constant, random),
         };
         let Some((gain, mut test)) = best else {
-            let draws = |run: &[Sample]| run.iter().map(|sample| sample.count() as u32).sum();
+            let draws = |run: &[Sample]| run.iter().map(|sample| sample.draws() as u32).sum();
             let runs = samples.chunk_by(|a, b| a.slot() == b.slot());
             let leaf =
-                self.tree.mixed.push(runs.map(|run| (training.labels[run[0].row()], draws(run))));
-            return self.tree.attach(node.parent, LEAF + training.classes as u32 + leaf);
+                self.grown.mixed.push(runs.map(|run| (rows.labels[run[0].row()], draws(run))));
+            return self.grown.tree.attach(node.parent, Link::leaf(training.classes as u32 + leaf));
         };
-        self.gains[usize::from(test.column)] +=
-            (f64::from(gain.max(0.0)) * GAIN_UNITS / f64::from(ends[slots - 1])) as u64;
+        let column = test.column();
+        self.gains[column] += (f64::from(gain.max(0.0)) * GAIN_UNITS / f64::from(size)) as u64;
 
-        let (lefts, draws) = match &training.columns[usize::from(test.column)] {
-            column @ (Binned::Ordered(bins, _) | Binned::Narrow(bins, _)) => {
-                let marks = marks(matches!(column, Binned::Narrow(..)));
-                let bins = bins.as_slice();
-                partition(samples, spare, node.draws, move |row| {
-                    test.goes_right(marks[usize::from(bins[row])])
-                })
-            }
-            Binned::Wide(bins, _) => {
-                let subset = &mut self.search.wide_subset;
-                subset.sort_unstable();
-                test.mask = self.tree.sets.push(subset.iter().copied());
-                partition(samples, spare, node.draws, |row| {
-                    subset.binary_search(&bins[row]).is_ok()
-                })
-            }
+        let (lefts, draws) = if matrix.scales()[column].is_wide() {
+            let (subset, bins) = (&mut search.wide_subset, matrix.wide(column));
+            subset.sort_unstable();
+            test = self.grown.tree.wide_test(column as u16, subset.iter().copied());
+            search.wide.with_members(subset, |is_member| {
+                partition(samples, spare, node.draws, |row| is_member[usize::from(bins[row])])
+            })
+        } else {
+            let bins = matrix.bytes(column);
+            partition(samples, spare, node.draws, move |row| test.goes_right(bins[row]))
         };
-        let [left, right] = self.tree.add_split(node.parent, test);
-        let (middle, buffer) = (node.start + lefts as u32, 1 - node.buffer);
-        self.add_node(Pending { parent: right, start: middle, buffer, draws: draws[1], ..node });
-        self.add_node(Pending { parent: left, end: middle, buffer, draws: draws[0], ..node });
+        let [left, right] = self.grown.tree.add_split(node.parent, test);
+        let (middle, depth) = (node.start + lefts as u32, node.depth + 1);
+        self.add_node(
+            Pending { parent: right, start: middle, depth, draws: draws[1], ..node },
+            rows,
+        );
+        self.add_node(Pending { parent: left, end: middle, depth, draws: draws[0], ..node }, rows);
     }
 }

@@ -3,8 +3,9 @@
 //! Most nodes are tiny. So a bit set records which bins a node fills, and only those are read and
 //! emptied again.
 
+use binned::Test;
+
 use super::node::{Best, Counts, MAX_SLOTS, Node, add, size};
-use super::tree::Test;
 
 /// The most columns that one pass over a node's samples counts.
 pub(super) const BATCH: usize = 4;
@@ -81,7 +82,7 @@ impl Histograms {
             // All the loads come first: on many CPUs a load waits for each earlier store's address.
             let bins = columns.map(|column| usize::from(column[sample.row()]));
             for place in 0..N {
-                histograms[place][bins[place]][sample.slot() % W] += sample.count();
+                histograms[place][bins[place]][sample.slot() % W] += sample.draws();
             }
             for place in 0..N {
                 if WORDS == 1 {
@@ -114,25 +115,25 @@ pub(super) fn best_cut<const W: usize>(
     }
 
     // Bins move to the left one by one, beginning with the missing cells if there are any.
-    let (mut left, mut known_left, mut best) = (first, [0; W], Best::default());
+    let (mut left, mut known_left, mut best) = (first, [0; W], Best::NONE);
     for (word, &(mut rest)) in filled.iter().enumerate() {
         while rest != 0 {
             let bin = 64 * word + pop_lowest(&mut rest);
             let cut = if previous == 0 { 0 } else { (previous + bin) / 2 };
-            let left_size = size(&left);
-            let missing_goes_right = !has_missing & (2 * left_size < node.size);
-            best.offer(node.gain(&left, left_size), 2 * cut + usize::from(missing_goes_right));
+            let missing_goes_right = !has_missing & (2 * size(&left) < node.size);
+            best.offer(node, &left, 2 * cut + usize::from(missing_goes_right));
             let counts = take(&mut bins[bin % 256]);
             if has_missing {
                 if previous != 0 {
-                    best.offer(node.gain(&known_left, size(&known_left)), 2 * cut + 1);
+                    best.offer(node, &known_left, 2 * cut + 1);
                 }
                 known_left = add(known_left, &counts);
             }
             (left, previous) = (add(left, &counts), bin);
         }
     }
-    Some((best.gain() as f32, Test::ordered(column, (best.tag() / 2) as u8, best.tag() % 2 == 1)))
+    let (gain, tag) = best.get()?;
+    Some((gain, Test::ordered(column, (tag / 2) as u8, tag % 2 == 1)))
 }
 
 #[inline(always)]
@@ -141,7 +142,7 @@ fn take<const W: usize>(counts: &mut Counts<W>) -> Counts<W> {
 }
 
 #[inline(always)]
-fn pop_lowest(set: &mut u64) -> usize {
+pub(super) fn pop_lowest(set: &mut u64) -> usize {
     let lowest = set.trailing_zeros() as usize;
     *set &= *set - 1;
     lowest

@@ -1,25 +1,43 @@
 //! A grown forest and its scores.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use nominal_core::{Column, Model, Schema, Scores};
+use binned::{Lists, Matrix, Router, TILE, Tree};
+use nominal_core::{Code, Column, Model, Schema, Scores};
 use rayon::prelude::*;
-use serde::Deserialize;
-
-use super::bins;
-use super::saved::SavedForest;
-use super::tree::{LANES, Mark, Tree, marks};
 
 /// A random forest. A row's score for a class is that class's share of its leaf, averaged over
 /// the trees. A forest is checked in full when it is deserialised.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "SavedForest")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Forest {
     pub(super) schema: Arc<Schema>,
     pub(super) cuts: Vec<Vec<f64>>,
     pub(super) importance: Vec<f64>,
-    pub(super) trees: Vec<Tree>,
+    pub(super) trees: Vec<VotingTree>,
+}
+
+/// A tree whose outcomes below the number of classes are those classes. The later ones are the
+/// lists of `mixed`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct VotingTree {
+    pub tree: Tree,
+    /// For each leaf of several classes, those classes and their draws.
+    pub mixed: Lists<(Code, u32)>,
+}
+
+impl VotingTree {
+    /// Divides `votes` between one row's `scores`, by each class's share of the leaf.
+    #[inline(always)]
+    pub(super) fn vote(&self, outcome: u32, votes: f64, scores: &mut [f64]) {
+        if let Some(score) = scores.get_mut(outcome as usize) {
+            return *score += votes;
+        }
+        let leaf = self.mixed.get(outcome as usize - scores.len());
+        let total: f64 = leaf.iter().map(|&(_, draws)| f64::from(draws)).sum();
+        for &(class, draws) in leaf {
+            scores[usize::from(class)] += votes * f64::from(draws) / total;
+        }
+    }
 }
 
 impl Forest {
@@ -30,67 +48,13 @@ impl Forest {
 
     /// The number of splits and leaves in all the trees.
     pub fn nodes(&self) -> usize {
-        self.trees.iter().map(|tree| 2 * tree.splits.len() + 1).sum()
+        self.trees.iter().map(|tree| 2 * tree.tree.splits() + 1).sum()
     }
 
-    /// Each column's share of the fall in Gini impurity, in the schema's order. The shares sum
+    /// Each column's share of the fall in impurity, in the schema's order. The shares sum
     /// to 1, or are all 0 if no split gained anything.
     pub fn importance(&self) -> &[f64] {
         &self.importance
-    }
-
-    /// The marks of `rows`, by group of lanes and then by column.
-    fn mark_rows(&self, columns: &[Column], rows: Range<usize>) -> Vec<[Mark; LANES]> {
-        let width = self.cuts.len();
-        let mut marked = vec![[0; LANES]; rows.len().div_ceil(LANES) * width];
-        for (index, (column, feature)) in columns.iter().zip(&self.schema.features).enumerate() {
-            let places = marked[index..].iter_mut().step_by(width).flatten();
-            match column {
-                Column::Numeric(values) => {
-                    for (place, &value) in places.zip(&values[rows.clone()]) {
-                        *place =
-                            marks(false)[usize::from(bins::of_number(value, &self.cuts[index]))];
-                    }
-                }
-                Column::Nominal(codes) => {
-                    let is_wide = bins::is_wide(feature);
-                    for (place, &code) in places.zip(&codes[rows.clone()]) {
-                        let bin = bins::of_category(code);
-                        *place = if is_wide { bin.into() } else { marks(true)[usize::from(bin)] };
-                    }
-                }
-            }
-        }
-        marked
-    }
-
-    /// Takes the trees one at a time, so that each stays in the cache for the whole block.
-    fn score_block(&self, marked: &[[Mark; LANES]], scores: &mut [f64]) {
-        let (width, classes) = (self.cuts.len(), self.schema.classes.len());
-        // Reading fresh memory before writing it would cost a second fault for each page.
-        scores.fill(0.0);
-        for tree in &self.trees {
-            let groups = marked.chunks_exact(width).zip(scores.chunks_mut(LANES * classes));
-            for (rows, scores) in groups {
-                for (outcome, scores) in tree
-                    .outcomes(rows)
-                    .map(|outcome| outcome as usize)
-                    .into_iter()
-                    .zip(scores.chunks_mut(classes))
-                {
-                    if let Some(score) = scores.get_mut(outcome) {
-                        *score += 1.0;
-                        continue;
-                    }
-                    let leaf = tree.mixed.get(outcome - classes);
-                    let total: f64 = leaf.iter().map(|&(_, count)| f64::from(count)).sum();
-                    for &(class, count) in leaf {
-                        scores[usize::from(class)] += f64::from(count) / total;
-                    }
-                }
-            }
-        }
-        scores.iter_mut().for_each(|score| *score /= self.trees.len() as f64);
     }
 }
 
@@ -101,12 +65,25 @@ impl Model for Forest {
 
     fn score_columns(&self, columns: &[Column]) -> Scores {
         let (rows, classes) = (columns[0].rows(), self.schema.classes.len());
-        let largest = ((1 << 17) / columns.len()).max(128);
-        let block = (rows / (4 * rayon::current_num_threads())).clamp(128, largest);
+        let routers: Vec<_> = self.trees.iter().map(|tree| Router::new(&tree.tree)).collect();
+        // A large tree is fetched once for each block, so it needs more rows to repay that.
+        let largest = (self.nodes() / self.trees.len()).clamp(4_096, 65_536);
+        let blocks = rows.div_ceil(largest).max(1).next_multiple_of(rayon::current_num_threads());
+        let block = rows.div_ceil(blocks).max(1).next_multiple_of(TILE);
         let mut scores = vec![0.0; rows * classes];
         scores.par_chunks_mut(block * classes).enumerate().for_each(|(index, scores)| {
             let rows = index * block..index * block + scores.len() / classes;
-            self.score_block(&self.mark_rows(columns, rows), scores);
+            let mut outcomes = vec![0; rows.len()];
+            let matrix = Matrix::new(&self.schema, columns, &self.cuts, rows);
+            // Reading fresh memory before writing it would cost a second fault for each page.
+            scores.fill(0.0);
+            for (tree, router) in self.trees.iter().zip(&routers) {
+                router.outcomes(&matrix, 0, &mut outcomes);
+                for (&outcome, scores) in outcomes.iter().zip(scores.chunks_exact_mut(classes)) {
+                    tree.vote(outcome, 1.0, scores);
+                }
+            }
+            scores.iter_mut().for_each(|score| *score /= self.trees.len() as f64);
         });
         Scores::new(classes, scores)
     }

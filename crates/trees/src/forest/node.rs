@@ -1,133 +1,72 @@
-//! The rows that reach a node, and the Gini gain of parting them.
+//! A node's class counts, and the gain in purity from splitting it.
+//!
+//! Counts are arrays of `W` draws, one for each slot of [`Sample::slot`]. `W` is the power of two
+//! that holds the node's classes, so the sums here compile to vector instructions and a node of two
+//! classes pays for two. Every gain is the fall in impurity times the square of the node's draws,
+//! which spares Gini's a division.
 
-use std::hint::select_unpredictable;
+use super::sample::Sample;
 
 /// The most classes that a node tells apart. Any more share these slots.
 pub(super) const MAX_SLOTS: usize = 32;
 
-/// A row of the bootstrap sample, in one word so that it moves in one instruction. The samples of
-/// one class always lie side by side.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sample(u64);
-
-impl Sample {
-    #[inline(always)]
-    pub(super) fn new(row: usize, count: u16, slot: usize) -> Sample {
-        Sample(row as u64 | (slot as u64) << 32 | u64::from(count) << 48)
-    }
-
-    #[inline(always)]
-    pub(super) fn row(self) -> usize {
-        self.0 as u32 as usize
-    }
-
-    /// How many times the row was drawn.
-    #[inline(always)]
-    pub(super) fn count(self) -> i32 {
-        (self.0 >> 48) as i32
-    }
-
-    /// The place of its class among those in its node.
-    #[inline(always)]
-    pub(super) fn slot(self) -> usize {
-        usize::from((self.0 >> 32) as u16)
-    }
-}
-
-/// A node's draws in each of up to four slots, in 16 bits apiece, or 0 if they do not fit. Handing
-/// these down to its children saves most of them a pass over their samples.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Packed(u64);
-
-impl Packed {
-    /// `ends` is as [`number_slots`] leaves it.
-    #[inline(always)]
-    pub(super) fn new(ends: &[i32]) -> Packed {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|slot| ends[slot.min(ends.len() - 1)] as u64);
-        let fits = ends.len() <= 4 && d < 1 << 16;
-        Packed(if fits { a | (b - a) << 16 | (c - b) << 32 | (d - c) << 48 } else { 0 })
-    }
-
-    /// Does the work of [`number_slots`], if no slot has to change its number.
-    #[inline(always)]
-    pub(super) fn unpack(self, ends: &mut [i32]) -> Option<usize> {
-        let draws @ [a, b, c, d] = [0, 16, 32, 48].map(|shift| i32::from((self.0 >> shift) as u16));
-        ends[..4].copy_from_slice(&[a, a + b, a + b + c, a + b + c + d]);
-        let slots = (4 - self.0.leading_zeros() / 16) as usize;
-        (draws.iter().filter(|&&draws| draws > 0).count() == slots.max(2)).then_some(slots)
-    }
-}
-
-/// Fills `to` from both ends, which keeps each class together. Returns the left side's length, and
-/// how the `draws` divide.
-#[inline(never)]
-pub(super) fn partition(
-    from: &[Sample],
-    to: &mut [Sample],
-    draws: Packed,
-    goes_right: impl Fn(usize) -> bool,
-) -> (usize, [Packed; 2]) {
-    let (mut lefts, mut left) = (0, 0u64);
-    for (&sample, unplaced) in from.iter().zip((0..from.len()).rev()) {
-        let is_left = !goes_right(sample.row());
-        // Writing to both ends is faster than waiting to learn which one counts.
-        to[lefts] = sample;
-        to[lefts + unplaced] = sample;
-        lefts += usize::from(is_left);
-        let packed = (sample.count() as u64).wrapping_shl(16 * sample.slot() as u32);
-        left = left.wrapping_add(select_unpredictable(is_left, packed, 0));
-    }
-    let left = if draws.0 == 0 { 0 } else { left };
-    (lefts, [Packed(left), Packed(draws.0 - left)])
-}
-
-/// Draws for each slot. `W` is a power of two, so the sums below compile to vector instructions.
+/// The draws in each slot.
 pub(super) type Counts<const W: usize> = [i32; W];
 
-/// Renumbers the slots from 0, writes each one's running total of draws to `ends`, and returns
-/// how many there are.
-#[inline(never)]
-pub(super) fn number_slots(samples: &mut [Sample], ends: &mut [i32]) -> usize {
-    let (mut previous, mut slot, mut total) = (samples[0].slot(), 0, 0);
-    for sample in samples {
-        slot += usize::from(sample.slot() != previous);
-        previous = sample.slot();
-        *sample = Sample::new(sample.row(), sample.count() as u16, slot);
-        total += sample.count();
-        ends[slot] = total;
-    }
-    slot + 1
+/// What makes a split allowed, and what makes it good.
+#[derive(Clone, Copy)]
+pub(super) struct Rules<'a> {
+    /// The fewest draws on either side.
+    pub min_leaf: i32,
+    /// *n* ln *n* for every number of draws, if impurity is entropy rather than Gini's.
+    pub n_log_n: Option<&'a [f64]>,
 }
 
 pub(super) struct Node<'a, const W: usize> {
     pub samples: &'a [Sample],
-    /// Draws in all.
+    pub rules: Rules<'a>,
+    /// The draws in all slots.
     pub size: i32,
+    /// The draws in each.
     pub totals: [f64; W],
 }
 
 impl<'a, const W: usize> Node<'a, W> {
-    /// `ends` is as [`number_slots`] leaves it.
+    /// `running_draws` has the draws in each slot and all those before it.
     #[inline(always)]
-    pub(super) fn new(samples: &'a [Sample], ends: &[i32]) -> Self {
-        let last = ends.len() - 1;
+    pub(super) fn new(samples: &'a [Sample], running_draws: &[i32], rules: Rules<'a>) -> Self {
+        let last = running_draws.len() - 1;
         let (mut totals, mut size) = ([0.0; W], 0);
         for (slot, total) in totals.iter_mut().enumerate() {
-            let end = ends[slot.min(last)];
-            (*total, size) = (f64::from(end - size), end);
+            let so_far = running_draws[slot.min(last)];
+            (*total, size) = (f64::from(so_far - size), so_far);
         }
         if W == MAX_SLOTS {
-            for (slot, &end) in ends.iter().enumerate().skip(W) {
-                totals[slot % W] += f64::from(end - size);
-                size = end;
+            for (slot, &so_far) in running_draws.iter().enumerate().skip(W) {
+                totals[slot % W] += f64::from(so_far - size);
+                size = so_far;
             }
         }
-        Node { samples, size, totals }
+        Node { samples, rules, size, totals }
     }
 
-    /// The fall in Gini impurity when `part` is split off, times the square of the node's size.
+    /// Whether a part of so many draws may be split off.
+    #[inline(always)]
+    pub(super) fn allows(&self, part_size: i32) -> bool {
+        part_size.min(self.size - part_size) >= self.rules.min_leaf
+    }
+
+    /// The gain from splitting off `part`, which has `part_size` draws.
     #[inline(always)]
     pub(super) fn gain(&self, part: &Counts<W>, part_size: i32) -> f64 {
+        match self.rules.n_log_n {
+            None => self.gini_gain(part, part_size),
+            Some(n_log_n) => self.information_gain(part, part_size, n_log_n),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn gini_gain(&self, part: &Counts<W>, part_size: i32) -> f64 {
         // How far the part holds more of each class than its share, times the node's size.
         let mut excess = [0.0; W];
         for slot in 0..W {
@@ -138,8 +77,21 @@ impl<'a, const W: usize> Node<'a, W> {
         squares / (f64::from(part_size) * f64::from(self.size - part_size))
     }
 
-    /// The gain that would leave no impurity.
-    pub(super) fn impurity(&self) -> f64 {
+    #[inline(always)]
+    fn information_gain(&self, part: &Counts<W>, part_size: i32, n_log_n: &[f64]) -> f64 {
+        // The entropy of dividing `whole` draws into `part` and the rest, times `whole`.
+        let entropy = |part: i32, whole: i32| {
+            n_log_n[whole as usize] - n_log_n[part as usize] - n_log_n[(whole - part) as usize]
+        };
+        let mut gain = entropy(part_size, self.size);
+        for slot in 0..W {
+            gain -= entropy(part[slot], self.totals[slot] as i32);
+        }
+        gain.abs() * f64::from(self.size)
+    }
+
+    /// The Gini gain that would leave no impurity.
+    pub(super) fn gini_impurity(&self) -> f64 {
         f64::from(self.size) * f64::from(self.size) - sum_of_squares(&self.totals)
     }
 }
@@ -167,26 +119,27 @@ fn sum_of_squares<const W: usize>(values: &[f64; W]) -> f64 {
     (lanes[0] + lanes[2]) + (lanes[1] + lanes[3])
 }
 
-/// A gain with a small tag in its lowest bits, so that the best of many is an integer maximum,
-/// which takes no branch.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Best(u64);
+/// The best of the splits that were offered. It is a gain whose lowest bits are replaced by a tag
+/// that names the split, so that keeping the best is an integer maximum, which takes no branch.
+#[derive(Clone, Copy)]
+pub(super) struct Best(i64);
 
 impl Best {
-    const TAG: u64 = 0xffff;
+    pub(super) const NONE: Best = Best(-1);
+    const TAG: i64 = 0xffff;
 
+    /// Offers the split of `part` from the rest of `node`, unless the rules forbid it.
     #[inline(always)]
-    pub(super) fn offer(&mut self, gain: f64, tag: usize) {
-        self.0 = self.0.max(gain.to_bits() & !Best::TAG | tag as u64);
+    pub(super) fn offer<const W: usize>(&mut self, node: &Node<W>, part: &Counts<W>, tag: usize) {
+        let part_size = size(part);
+        let tagged = node.gain(part, part_size).to_bits() as i64 & !Best::TAG | tag as i64;
+        self.0 = self.0.max(tagged | -i64::from(!node.allows(part_size)));
     }
 
+    /// Its gain and its tag.
     #[inline(always)]
-    pub(super) fn gain(self) -> f64 {
-        f64::from_bits(self.0 & !Best::TAG)
-    }
-
-    #[inline(always)]
-    pub(super) fn tag(self) -> usize {
-        (self.0 & Best::TAG) as usize
+    pub(super) fn get(self) -> Option<(f32, usize)> {
+        let gain = f64::from_bits((self.0 & !Best::TAG) as u64);
+        (self.0 >= 0).then_some((gain as f32, (self.0 & Best::TAG) as usize))
     }
 }

@@ -2,24 +2,22 @@
 
 use std::hint::select_unpredictable;
 
+use binned::{Matrix, Scale, Test};
 use nominal_core::Random;
 use rand::Rng;
 
 use super::histogram::{BATCH, Candidate, Histograms, best_cut};
 use super::node::Node;
 use super::subset::best_subset;
-use super::training::{Binned, Training};
-use super::tree::Test;
 use super::wide_column::WideSearch;
 
-pub(super) struct Search<'a> {
-    columns: &'a [Binned],
+pub(super) struct Search {
     mtry: usize,
     /// Every column's index, shuffled as far as the draws need.
     order: Vec<u16>,
     histograms: Histograms,
-    wide: WideSearch,
-    /// The bins that go right, when the best split is on a wide column.
+    pub wide: WideSearch,
+    /// The bins that go right, when the best split is on a wide column. Its test names only the column.
     pub wide_subset: Vec<u16>,
 }
 
@@ -32,22 +30,21 @@ struct Batch<'a> {
     most_bins: usize,
 }
 
-impl<'a> Search<'a> {
-    pub(super) fn new(training: &'a Training, mtry: usize) -> Search<'a> {
+impl Search {
+    pub(super) fn new(classes: usize, mtry: usize) -> Search {
         Search {
-            columns: &training.columns,
-            mtry: mtry.min(training.columns.len()),
+            mtry,
             order: Vec::new(),
-            histograms: Histograms::new(training.classes),
+            histograms: Histograms::new(classes),
             wide: WideSearch::default(),
             wide_subset: Vec::new(),
         }
     }
 
     /// Forgets the last tree's shuffle, which depends on what this thread happened to grow.
-    pub(super) fn start_tree(&mut self) {
+    pub(super) fn start_tree(&mut self, columns: usize) {
         self.order.clear();
-        self.order.extend(0..self.columns.len() as u16);
+        self.order.extend(0..columns as u16);
     }
 
     /// The best split on `mtry` random columns, or on as many more as it takes to find one. A
@@ -57,6 +54,7 @@ impl<'a> Search<'a> {
     pub(super) fn best<const W: usize>(
         &mut self,
         node: &Node<W>,
+        matrix: &Matrix,
         constant: &mut u64,
         random: &mut Random,
     ) -> Option<Candidate> {
@@ -69,22 +67,22 @@ impl<'a> Search<'a> {
             while drawn < wanted && batch.length < BATCH {
                 let index = self.draw(drawn, random);
                 drawn += 1;
-                let (bins, count) = match &self.columns[usize::from(index)] {
-                    Binned::Ordered(bins, count) | Binned::Narrow(bins, count) => (bins, *count),
-                    Binned::Wide(bins, count) => {
-                        let gain = self.wide.best_subset(node, bins, *count, random.next_u32());
-                        if let Some(gain) = gain.filter(|&gain| gain > best.0) {
-                            std::mem::swap(&mut self.wide_subset, &mut self.wide.subset);
-                            best = (gain, Test::wide(index, 0));
-                        }
-                        continue;
+                let (column, scale) = (usize::from(index), matrix.scales()[usize::from(index)]);
+                if let Scale::Wide(bins) = scale {
+                    let gain =
+                        self.wide.best_subset(node, matrix.wide(column), bins, random.next_u32());
+                    if let Some(gain) = gain.filter(|&gain| gain > best.0) {
+                        std::mem::swap(&mut self.wide_subset, &mut self.wide.subset);
+                        best = (gain, Test::narrow(index, 0));
                     }
-                };
-                (batch.indices[batch.length], batch.bins[batch.length]) = (index, bins);
-                batch.most_bins = batch.most_bins.max(count);
+                    continue;
+                }
+                (batch.indices[batch.length], batch.bins[batch.length]) =
+                    (index, matrix.bytes(column));
+                batch.most_bins = batch.most_bins.max(scale.bins());
                 batch.length += usize::from(*constant & bit(index) == 0);
             }
-            best = self.improve(best, node, &batch, constant);
+            best = self.improve(best, node, matrix, &batch, constant);
             if drawn == wanted && best.0 < 0.0 {
                 wanted = self.order.len().min(wanted + 1);
             }
@@ -108,6 +106,7 @@ impl<'a> Search<'a> {
         &mut self,
         mut best: Candidate,
         node: &Node<W>,
+        matrix: &Matrix,
         batch: &Batch,
         constant: &mut u64,
     ) -> Candidate {
@@ -118,9 +117,9 @@ impl<'a> Search<'a> {
         };
         for (place, &index) in batch.indices[..batch.length].iter().enumerate() {
             let (bins, filled) = (self.histograms.of(place), &mut filled[place]);
-            let found = match self.columns[usize::from(index)] {
-                Binned::Ordered(_, ..=64) => best_cut(node, index, bins, &mut filled[..1]),
-                Binned::Ordered(..) => best_cut(node, index, bins, filled),
+            let found = match matrix.scales()[usize::from(index)] {
+                Scale::Ordered(..=64) => best_cut(node, index, bins, &mut filled[..1]),
+                Scale::Ordered(_) => best_cut(node, index, bins, filled),
                 _ => best_subset(node, index, bins, filled[0] as u32),
             };
             match found {

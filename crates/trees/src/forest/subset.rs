@@ -1,16 +1,15 @@
 //! The best subset of a narrow nominal column.
 //!
 //! The categories are lined up so that a good subset is a prefix. Each has a vector lane in which
-//! the prefix that ends with it is summed and judged, so there is no sort and hardly a branch.
+//! the prefix that ends with it is summed and judged, so there is no sort and hardly a branch. Lanes
+//! are plain arrays of `L`, the power of two that holds the node's last category.
 
-use std::array::from_fn;
 use std::hint::select_unpredictable;
 
-use wide::{f32x8, i32x8};
+use binned::Test;
 
-use super::histogram::{Bins, Candidate};
-use super::node::Node;
-use super::tree::Test;
+use super::histogram::{Bins, Candidate, pop_lowest};
+use super::node::{Best, Counts, Node, add, size};
 
 /// The lighter side goes right, so categories that the node lacks follow most of its rows.
 /// Empties `bins`, of which those in the set `filled` hold rows.
@@ -26,121 +25,159 @@ pub(super) fn best_subset<const W: usize>(
         return None;
     }
     let (gain, subset) = match filled {
-        ..0x100 => Lanes::<W, 1>::take(node, bins).best_prefix(node, filled),
-        0x100..0x10000 => Lanes::<W, 2>::take(node, bins).best_prefix(node, filled),
-        _ => Lanes::<W, 4>::take(node, bins).best_prefix(node, filled),
-    };
+        ..0x100 => best_prefix::<W, 8>(node, bins, filled),
+        0x100..0x10000 => best_prefix::<W, 16>(node, bins, filled),
+        _ => best_prefix::<W, 32>(node, bins, filled),
+    }?;
     Some((gain, Test::narrow(column, subset)))
 }
 
-/// `8 * V` parts of a node.
-struct Lanes<const W: usize, const V: usize> {
-    sizes: [i32x8; V],
-    /// For each slot, as in [`Node::gain`].
-    excess: [[f32x8; V]; W],
+#[inline(always)]
+fn best_prefix<const W: usize, const L: usize>(
+    node: &Node<W>,
+    bins: &mut Bins<W>,
+    filled: u32,
+) -> Option<(f32, u32)> {
+    let bins: &mut [Counts<W>; L] = bins.first_chunk_mut().expect("a byte has more bins");
+    let categories = Parts::new(node, bins);
+    let line = categories.line_up(node);
+    let best = match node.rules.n_log_n {
+        None => categories.best_by_gini(node, &line, filled),
+        Some(_) => best_in_turn(node, bins, &line, filled),
+    };
+    *bins = [[0; W]; L];
+    let Prefix { last, size, gain } = best?;
+    let mut suffix = 0;
+    for lane in 0..L {
+        suffix |= u32::from(line[lane] > line[last % L]) << lane;
+    }
+    Some((gain, filled & select_unpredictable(2 * size < node.size, !suffix, suffix)))
 }
 
-impl<const W: usize, const V: usize> Lanes<W, V> {
-    const EMPTY: Self = Lanes { sizes: [i32x8::ZERO; V], excess: [[f32x8::ZERO; V]; W] };
+/// The categories of the line up to the one in bin `last`.
+struct Prefix {
+    last: usize,
+    size: i32,
+    gain: f32,
+}
+
+/// Judges the prefixes one by one, for an impurity that has no form in lanes.
+#[inline(always)]
+fn best_in_turn<const W: usize, const L: usize>(
+    node: &Node<W>,
+    bins: &[Counts<W>; L],
+    line: &[i32; L],
+    filled: u32,
+) -> Option<Prefix> {
+    let (mut order, mut rest) = ([0; L], u64::from(filled));
+    while rest != 0 {
+        let bin = pop_lowest(&mut rest) % L;
+        order[line.iter().map(|&key| u32::from(key < line[bin])).sum::<u32>() as usize % L] = bin;
+    }
+    let (mut prefix, mut sizes, mut best) = ([0; W], [0; L], Best::NONE);
+    for &bin in &order[..filled.count_ones() as usize - 1] {
+        prefix = add(prefix, &bins[bin]);
+        sizes[bin] = size(&prefix);
+        best.offer(node, &prefix, bin);
+    }
+    best.get().map(|(gain, last)| Prefix { last, size: sizes[last], gain })
+}
+
+/// `L` parts of a node, one in each lane.
+struct Parts<const W: usize, const L: usize> {
+    sizes: [i32; L],
+    /// For each slot, as in [`Node::gini_gain`].
+    excess: [[f32; L]; W],
+}
+
+impl<const W: usize, const L: usize> Parts<W, L> {
+    const EMPTY: Self = Parts { sizes: [0; L], excess: [[0.0; L]; W] };
     /// With two classes, one's excess mirrors the other's.
     const SLOTS: usize = if W == 2 { 1 } else { W };
 
     #[inline(always)]
-    fn take(node: &Node<W>, bins: &mut Bins<W>) -> Self {
-        let mut lanes = Self::EMPTY;
-        for (vector, bins) in bins.as_chunks_mut::<8>().0[..V].iter_mut().enumerate() {
-            let counts = |slot: usize| i32x8::new(from_fn(|lane| bins[lane][slot]));
-            let sizes = (0..W).fold(i32x8::ZERO, |sizes, slot| sizes + counts(slot));
-            for slot in 0..Self::SLOTS {
-                lanes.excess[slot][vector] = counts(slot).round_float() * node.size as f32
-                    - sizes.round_float() * node.totals[slot] as f32;
-            }
-            lanes.sizes[vector] = sizes;
-            *bins = [[0; W]; 8];
+    fn new(node: &Node<W>, bins: &[Counts<W>; L]) -> Self {
+        let mut parts = Self::EMPTY;
+        for lane in 0..L {
+            parts.sizes[lane] = size(&bins[lane]);
         }
-        lanes
+        for slot in 0..Self::SLOTS {
+            for lane in 0..L {
+                parts.excess[slot][lane] = bins[lane][slot] as f32 * node.size as f32
+                    - parts.sizes[lane] as f32 * node.totals[slot] as f32;
+            }
+        }
+        parts
     }
 
-    /// The lane that gains most when split off, and its gain.
+    /// The lane that gains most when split off, of those that leave `min_leaf` draws on each side,
+    /// and its gain.
     #[inline(always)]
-    fn best(&self, node: &Node<W>) -> (usize, f32) {
-        let (mut gains, mut best) = ([f32x8::ZERO; V], i32x8::ZERO);
-        for (vector, gains) in gains.iter_mut().enumerate() {
-            for excess in &self.excess[..Self::SLOTS] {
-                *gains += excess[vector] * excess[vector];
+    fn best(&self, node: &Node<W>, min_leaf: i32) -> Option<(usize, f32)> {
+        let (mut gains, mut keys) = ([0.0; L], [0; L]);
+        for excess in &self.excess[..Self::SLOTS] {
+            for lane in 0..L {
+                gains[lane] += excess[lane] * excess[lane];
             }
-            let sizes = self.sizes[vector];
-            let sides = sizes.round_float() * (node.size - sizes).round_float();
-            *gains = *gains * (W / Self::SLOTS) as f32 / sides;
-            let is_split = sides.simd_gt(f32x8::ZERO).to_bits().cast_signed();
-            best = best.max(keys(*gains, vector) & is_split);
         }
-        let best = best.reduce_max() as usize % (8 * V);
-        (best, float(&gains, best))
+        for lane in 0..L {
+            let (size, rest) = (self.sizes[lane], node.size - self.sizes[lane]);
+            gains[lane] = gains[lane] * (W / Self::SLOTS) as f32 / (size as f32 * rest as f32);
+            keys[lane] = key(gains[lane], lane) | -i32::from(size.min(rest) < min_leaf);
+        }
+        let best = keys.into_iter().fold(-1, i32::max);
+        let lane = best as usize % L;
+        (best >= 0).then_some((lane, gains[lane]))
     }
 
-    /// Each lane's place in the line, with empty lanes last.
+    /// A key for each lane's place in the line, with empty lanes last.
     ///
     /// With two classes, the order of one class's share holds the best subset. With more, the
     /// shares are projected onto the direction in which the most distinctive category lies.
     #[inline(always)]
-    fn line_up(&self, node: &Node<W>) -> [i32x8; V] {
-        let distinctive = if W == 2 { 0 } else { self.best(node).0 };
-        let mut line = [i32x8::ZERO; V];
-        for (vector, line) in line.iter_mut().enumerate() {
-            let mut along = f32x8::ZERO;
-            for excess in &self.excess[..Self::SLOTS] {
-                along += excess[vector] * if W == 2 { 1.0 } else { float(excess, distinctive) };
+    fn line_up(&self, node: &Node<W>) -> [i32; L] {
+        let distinctive = if W == 2 { 0 } else { self.best(node, 1).map_or(0, |best| best.0) };
+        let (mut along, mut line) = ([0.0; L], [0; L]);
+        for excess in &self.excess[..Self::SLOTS] {
+            let direction = if W == 2 { 1.0 } else { excess[distinctive % L] };
+            for lane in 0..L {
+                along[lane] += excess[lane] * direction;
             }
-            let sizes = self.sizes[vector];
-            let keys = keys(along / sizes.round_float(), vector);
-            *line = sizes.simd_eq(i32x8::ZERO).select(i32x8::splat(i32::MAX), keys);
+        }
+        for lane in 0..L {
+            let key = key(along[lane] / self.sizes[lane] as f32, lane);
+            line[lane] = select_unpredictable(self.sizes[lane] == 0, i32::MAX, key);
         }
         line
     }
 
     #[inline(always)]
-    fn best_prefix(&self, node: &Node<W>, filled: u32) -> (f32, u32) {
-        let (line, mut prefixes) = (self.line_up(node), Self::EMPTY);
+    fn best_by_gini(&self, node: &Node<W>, line: &[i32; L], filled: u32) -> Option<Prefix> {
+        let mut prefixes = Self::EMPTY;
         // A few idle steps cost less than a loop whose end cannot be foreseen.
-        let mut rest = if V == 1 && W <= 4 { filled | 0x3e } else { filled };
+        let mut rest = u64::from(if L == 8 && W <= 4 { filled | 0x3e } else { filled });
         while rest != 0 {
-            let bin = rest.trailing_zeros() as usize % (8 * V);
-            rest &= rest - 1;
-            for vector in 0..V {
-                let is_in = !line[vector].simd_lt(i32x8::splat(integer(&line, bin)));
-                prefixes.sizes[vector] += is_in & i32x8::splat(integer(&self.sizes, bin));
-                for slot in 0..Self::SLOTS {
-                    let excess = f32x8::splat(float(&self.excess[slot], bin));
-                    prefixes.excess[slot][vector] +=
-                        f32x8::from_bits(is_in.cast_unsigned()) & excess;
+            let bin = pop_lowest(&mut rest) % L;
+            let mut is_in = [0; L];
+            for lane in 0..L {
+                is_in[lane] = -i32::from(line[lane] >= line[bin]);
+                prefixes.sizes[lane] += is_in[lane] & self.sizes[bin];
+            }
+            for slot in 0..Self::SLOTS {
+                let excess = self.excess[slot][bin].to_bits();
+                for lane in 0..L {
+                    prefixes.excess[slot][lane] += f32::from_bits(is_in[lane] as u32 & excess);
                 }
             }
         }
-        let (end, gain) = prefixes.best(node);
-        let mut suffix = 0;
-        for (vector, keys) in line.iter().enumerate() {
-            suffix |= keys.simd_gt(i32x8::splat(integer(&line, end))).to_bitmask() << (8 * vector);
-        }
-        let is_prefix_lighter = 2 * integer(&prefixes.sizes, end) < node.size;
-        (gain, filled & select_unpredictable(is_prefix_lighter, !suffix, suffix))
+        let (last, gain) = prefixes.best(node, node.rules.min_leaf)?;
+        Some(Prefix { last, size: prefixes.sizes[last % L], gain })
     }
 }
 
-/// Integers that sort as `values` do, and end in the five bits of their lane's number.
+/// An integer that sorts as `value` does, and ends in the five bits of its lane's number.
 #[inline(always)]
-fn keys(values: f32x8, vector: usize) -> i32x8 {
-    let bits = values.to_bits().cast_signed();
-    let ordered = bits ^ (bits.is_negative() & i32x8::splat(i32::MAX));
-    ordered & i32x8::splat(!31) | i32x8::new(from_fn(|lane| (8 * vector + lane) as i32))
-}
-
-#[inline(always)]
-fn float(vectors: &[f32x8], lane: usize) -> f32 {
-    vectors[lane / 8].as_array()[lane % 8]
-}
-
-#[inline(always)]
-fn integer(vectors: &[i32x8], lane: usize) -> i32 {
-    vectors[lane / 8].as_array()[lane % 8]
+fn key(value: f32, lane: usize) -> i32 {
+    let bits = value.to_bits() as i32;
+    (bits ^ (bits >> 31 & i32::MAX)) & !31 | lane as i32
 }

@@ -1,107 +1,88 @@
 //! A table made ready for growing trees: binned, ordered by class, with equal rows merged.
 
-use nominal_core::{Code, Column, Feature, Table};
+use binned::{MAX_CUTS, Matrix, quantile_cuts};
+use nominal_core::{Code, Column, Table, gather};
 use rayon::prelude::*;
 
-use super::bins;
-use super::bootstrap::Bootstrap;
+use super::cuts::cuts;
 
-/// Names a [`Training`] in its table's cache.
-#[derive(PartialEq)]
-pub(super) struct Key;
+/// Where a column with too many values for a cut in every gap is cut. It also names a [`Training`]
+/// in its table's cache.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cutting {
+    ByClass,
+    ByQuantile,
+}
 
 pub(super) struct Training {
     /// Each column's cuts. A nominal column has none.
     pub cuts: Vec<Vec<f64>>,
-    pub columns: Vec<Binned>,
-    /// Each row's class, ascending.
+    /// Whether the rows' classes had a say in any cut.
+    pub has_cuts_by_class: bool,
+    /// One row for each set of the table's rows that have the same class and bins.
+    pub matrix: Matrix,
+    /// Each merged row's class, ascending.
     pub labels: Vec<Code>,
+    /// Each merged row's weight, as a multiple of `heaviest`, so that huge ones have a finite sum.
+    pub weights: Vec<f64>,
+    /// The weight of the table's heaviest row.
+    pub heaviest: f64,
+    /// The merged row that each of the table's rows is in.
+    pub merged_into: Vec<u32>,
     pub classes: usize,
-    pub bootstrap: Bootstrap,
-}
-
-/// The bin of each row in one column.
-pub(super) enum Binned {
-    /// A numeric column, and the number of its bins.
-    Ordered(Vec<u8>, usize),
-    /// A nominal column with few categories, and the number of its bins.
-    Narrow(Vec<u8>, usize),
-    /// A nominal column with many categories, and the number of its bins.
-    Wide(Vec<u16>, usize),
 }
 
 impl Training {
-    pub(super) fn new(table: &Table) -> Training {
-        let columns_per_job = (10_000 / table.rows()).max(1);
-        let columns = table.columns().par_iter().zip(&table.schema().features);
-        let (mut columns, cuts): (Vec<_>, Vec<_>) = columns
-            .with_min_len(columns_per_job)
-            .map(|(column, feature)| Binned::new(column, feature, table))
-            .unzip();
-        let (rows, weights) = distinct_rows(&columns, table);
-        columns.par_iter_mut().with_min_len(columns_per_job).for_each(|column| match column {
-            Binned::Ordered(bins, _) | Binned::Narrow(bins, _) => *bins = select(bins, &rows),
-            Binned::Wide(bins, _) => *bins = select(bins, &rows),
+    pub(super) fn new(table: &Table, cutting: Cutting) -> Training {
+        let columns = table.columns().par_iter().with_min_len((10_000 / table.rows()).max(1));
+        let cuts = columns.map(|column| match (column, cutting) {
+            (Column::Numeric(values), Cutting::ByClass) => cuts(values, table),
+            (Column::Numeric(values), Cutting::ByQuantile) => {
+                (quantile_cuts(values, MAX_CUTS), false)
+            }
+            (Column::Nominal(_), _) => (Vec::new(), false),
         });
-        let labels = select(table.labels(), &rows);
-        let bootstrap = Bootstrap::new(weights, table.rows());
-        Training { cuts, columns, labels, classes: table.classes(), bootstrap }
-    }
-}
+        let (cuts, by_class): (Vec<Vec<f64>>, Vec<bool>) = cuts.unzip();
+        let matrix = Matrix::new(table.schema(), table.columns(), &cuts, 0..table.rows());
 
-impl Binned {
-    fn new(column: &Column, feature: &Feature, table: &Table) -> (Binned, Vec<f64>) {
-        match column {
-            Column::Numeric(values) => {
-                let cuts = bins::cuts(values, table);
-                let bins = values.iter().map(|&value| bins::of_number(value, &cuts));
-                (Binned::Ordered(bins.collect(), cuts.len() + 2), cuts)
-            }
-            Column::Nominal(codes) => {
-                let bins = codes.iter().map(|&code| bins::of_category(code));
-                let count = feature.categories().len() + 1;
-                let binned = if bins::is_wide(feature) {
-                    Binned::Wide(bins.collect(), count)
-                } else {
-                    Binned::Narrow(bins.map(|bin| bin as u8).collect(), count)
-                };
-                (binned, Vec::new())
-            }
+        let heaviest = table.weights().map_or(1.0, |all| all.iter().copied().fold(0.0, f64::max));
+        let are_equal = |a: &(u64, u32), b: &(u64, u32)| {
+            let agree =
+                |column| matrix.bin(a.1 as usize, column) == matrix.bin(b.1 as usize, column);
+            a.0 == b.0 && (0..cuts.len()).all(agree)
+        };
+        let (mut rows, mut weights, mut merged_into) =
+            (Vec::new(), Vec::new(), vec![0; table.rows()]);
+        for set in by_class_and_hash(&matrix, table.labels()).chunk_by(are_equal) {
+            set.iter().for_each(|&(_, row)| merged_into[row as usize] = rows.len() as u32);
+            rows.push(set[0].1);
+            weights.push(set.iter().map(|&(_, row)| table.weight(row as usize) / heaviest).sum());
         }
-    }
-
-    #[inline]
-    fn bin(&self, row: usize) -> u16 {
-        match self {
-            Binned::Ordered(bins, _) | Binned::Narrow(bins, _) => bins[row].into(),
-            Binned::Wide(bins, _) => bins[row],
+        let (matrix, labels) = (matrix.select(&rows), gather(table.labels(), &rows));
+        Training {
+            cuts,
+            has_cuts_by_class: by_class.contains(&true),
+            matrix,
+            labels,
+            weights,
+            heaviest,
+            merged_into,
+            classes: table.classes(),
         }
     }
 }
 
-fn select<T: Copy>(cells: &[T], rows: &[u32]) -> Vec<T> {
-    rows.iter().map(|&row| cells[row as usize]).collect()
-}
-
-/// One row for each set that no split could part, in class order, and the weight of each set.
-fn distinct_rows(columns: &[Binned], table: &Table) -> (Vec<u32>, Vec<f64>) {
-    let mut hashes = vec![0u64; table.rows()];
-    for column in columns {
+/// The rows, each after a key of its class and a hash of its bins, in the order of those keys.
+fn by_class_and_hash(matrix: &Matrix, labels: &[Code]) -> Vec<(u64, u32)> {
+    let mut hashes = vec![0u64; labels.len()];
+    for column in 0..matrix.scales().len() {
         for (row, hash) in hashes.iter_mut().enumerate() {
-            let mixed = hash.rotate_left(23) ^ u64::from(column.bin(row));
+            let mixed = hash.rotate_left(23) ^ u64::from(matrix.bin(row, column));
             *hash = mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         }
     }
-    let keys = hashes.iter().zip(table.labels());
-    let keys = keys.map(|(hash, &label)| u64::from(label) << 48 | hash >> 16);
+    let keys = hashes.iter().zip(labels).map(|(hash, &label)| u64::from(label) << 48 | hash >> 16);
     let mut keyed: Vec<(u64, u32)> = keys.zip(0..).collect();
     keyed.par_sort_unstable();
-
-    // Scaling keeps the sum of huge weights finite.
-    let heaviest = table.weights().map_or(1.0, |all| all.iter().copied().fold(0.0, f64::max));
-    let are_equal = |a: &(u64, u32), b: &(u64, u32)| {
-        a.0 == b.0 && columns.iter().all(|bins| bins.bin(a.1 as usize) == bins.bin(b.1 as usize))
-    };
-    let weight = |&(_, row): &(u64, u32)| table.weight(row as usize) / heaviest;
-    keyed.chunk_by(are_equal).map(|set| (set[0].1, set.iter().map(weight).sum::<f64>())).unzip()
+    keyed
 }

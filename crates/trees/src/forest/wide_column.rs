@@ -1,6 +1,6 @@
 //! The best split of a nominal column with many categories, in time that follows the node's rows.
 
-use super::node::{Best, Node, size};
+use super::node::{Best, Node, add, size};
 
 #[derive(Default)]
 pub(super) struct WideSearch {
@@ -8,8 +8,8 @@ pub(super) struct WideSearch {
     counts: Vec<[i32; 2]>,
     /// The filled bins, each in the low bits of its sort key.
     keys: Vec<u64>,
-    /// Whether each bin is in [`WideSearch::subset`]. All false between searches.
-    is_chosen: Vec<bool>,
+    /// All false outside [`WideSearch::with_members`].
+    is_member: Vec<bool>,
     /// The lighter side of the last split that was found.
     pub subset: Vec<u16>,
 }
@@ -26,7 +26,7 @@ impl WideSearch {
         teams: u32,
     ) -> Option<f32> {
         self.counts.resize(self.counts.len().max(bins), [0; 2]);
-        self.is_chosen.resize(self.counts.len(), false);
+        self.is_member.resize(self.counts.len(), false);
         // The first two classes are on different teams, so neither team is empty.
         let teams = teams & !1 | 2;
         let mut totals = [0; 2];
@@ -38,24 +38,42 @@ impl WideSearch {
                 self.keys.push(bin.into());
             }
             let team = (teams >> (sample.slot() % W) & 1) as usize;
-            counts[team] += sample.count();
-            totals[team] += sample.count();
+            counts[team] += sample.draws();
+            totals[team] += sample.draws();
         }
-        let two_teams = Node { samples: &[], size: node.size, totals: totals.map(f64::from) };
+        let two_teams = Node {
+            samples: &[],
+            rules: node.rules,
+            size: node.size,
+            totals: totals.map(f64::from),
+        };
         self.choose(&two_teams);
         if self.subset.is_empty() {
             return None;
         }
 
-        self.subset.iter().for_each(|&bin| self.is_chosen[usize::from(bin)] = true);
-        let mut part = [0; W];
-        for sample in node.samples {
-            let is_chosen = self.is_chosen[usize::from(column[sample.row()])];
-            part[sample.slot() % W] += sample.count() * i32::from(is_chosen);
-        }
-        self.subset.iter().for_each(|&bin| self.is_chosen[usize::from(bin)] = false);
+        let (subset, mut part) = (std::mem::take(&mut self.subset), [0; W]);
+        self.with_members(&subset, |is_member| {
+            for sample in node.samples {
+                let is_member = is_member[usize::from(column[sample.row()])];
+                part[sample.slot() % W] += sample.draws() * i32::from(is_member);
+            }
+        });
+        self.subset = subset;
         let chance = chance_share(self.keys.len() as f64, node.samples.len() as f64);
-        Some((node.gain(&part, size(&part)) - chance * node.impurity()) as f32)
+        let gini_gain = node.gini_gain(&part, size(&part));
+        let beyond_chance = gini_gain - chance * node.gini_impurity();
+        // Chance is known for Gini's gain, and another gain loses the same share.
+        let ratio = if gini_gain > 0.0 { node.gain(&part, size(&part)) / gini_gain } else { 1.0 };
+        Some((beyond_chance * ratio) as f32)
+    }
+
+    /// Calls `work` with a flag for each bin, which says whether it is in `subset`.
+    pub(super) fn with_members<T>(&mut self, subset: &[u16], work: impl FnOnce(&[bool]) -> T) -> T {
+        subset.iter().for_each(|&bin| self.is_member[usize::from(bin)] = true);
+        let result = work(&self.is_member);
+        subset.iter().for_each(|&bin| self.is_member[usize::from(bin)] = false);
+        result
     }
 
     /// Sets `subset` from `counts`, and empties those.
@@ -65,14 +83,14 @@ impl WideSearch {
             *key |= u64::from((counts[0] as f32 / size(&counts) as f32).to_bits()) << 16;
         }
         self.keys.sort_unstable();
-        let (mut left, mut best) = ([0; 2], Best::default());
+        let (mut left, mut best) = ([0; 2], Best::NONE);
         for (place, &key) in self.keys.iter().enumerate() {
             if place > 0 {
-                best.offer(node.gain(&left, size(&left)), place);
+                best.offer(node, &left, place);
             }
-            left = super::node::add(left, &self.counts[usize::from(key as u16)]);
+            left = add(left, &self.counts[usize::from(key as u16)]);
         }
-        let (low, high) = self.keys.split_at(best.tag());
+        let (low, high) = self.keys.split_at(best.get().map_or(0, |(_, place)| place));
         let mut empty = |keys: &[u64]| -> i32 {
             let counts = keys.iter().map(|&key| usize::from(key as u16));
             counts.map(|bin| size(&std::mem::take(&mut self.counts[bin]))).sum()

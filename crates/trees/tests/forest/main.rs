@@ -1,6 +1,8 @@
 //! The random forest, through its public interface.
 
 mod growing;
+mod options;
+mod out_of_bag;
 mod saving;
 
 use nominal_core::{Learner, Model, Seed, Table};

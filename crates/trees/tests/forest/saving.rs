@@ -52,7 +52,7 @@ fn damage_is_named() {
         ("/trees/0/nodes", json!([-1, -1]), "past the end"),
         ("/trees/0/nodes", json!([-1]), "more tests than splits"),
         ("/trees/0/nodes/0", json!(2), "names no column"),
-        ("/trees/0/nodes/1", json!(-4), "names no class"),
+        ("/trees/0/nodes/1", json!(-4), "names no outcome"),
         ("/trees/0/tests/0", json!(6), "does not fit"),
         ("/trees/0/tests/1", json!(8), "does not fit"),
         ("/trees/0/mixed/0", json!([]), "bad counts"),

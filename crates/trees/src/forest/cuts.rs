@@ -1,24 +1,7 @@
-//! Turns cells into small whole numbers. Bin 0 always holds the missing cells.
+//! The values at which a forest may split a numeric column.
 
-use nominal_core::{Code, Feature, Table};
-
-/// The most cuts in a numeric column, so that its bins fit in a byte.
-pub(super) const MAX_CUTS: usize = 254;
-
-/// Whether a column has more bins than the 32 whose subsets fit in one `u32`.
-pub(super) fn is_wide(feature: &Feature) -> bool {
-    feature.categories().len() >= 32
-}
-
-#[inline]
-pub(super) fn of_number(value: f64, cuts: &[f64]) -> u8 {
-    if value.is_nan() { 0 } else { cuts.partition_point(|&cut| cut < value) as u8 + 1 }
-}
-
-#[inline]
-pub(super) fn of_category(code: Code) -> u16 {
-    code.wrapping_add(1)
-}
+use binned::{MAX_CUTS, cut_between, sort_key};
+use nominal_core::{Code, Table};
 
 /// A known value and its row's class.
 type Cell = (f64, Code);
@@ -28,13 +11,16 @@ type Cell = (f64, Code);
 /// With few distinct values, that is every gap. Otherwise half the cuts are quantiles under which
 /// every class weighs the same, and the rest go where the classes part best between two quantiles.
 /// So a handful of rare rows at one end of the column get a cut of their own.
-pub(super) fn cuts(values: &[f64], table: &Table) -> Vec<f64> {
+///
+/// Also returns whether the classes had a say.
+pub(super) fn cuts(values: &[f64], table: &Table) -> (Vec<f64>, bool) {
     let cells = values.iter().copied().zip(table.labels().iter().copied());
     let mut cells: Vec<Cell> = cells.filter(|cell| !cell.0.is_nan()).collect();
     cells.sort_unstable_by_key(|cell| sort_key(cell.0));
 
     let mut places: Vec<usize> = gaps(&cells).take(MAX_CUTS + 1).collect();
-    if places.len() > MAX_CUTS {
+    let is_by_class = places.len() > MAX_CUTS;
+    if is_by_class {
         let ends = quantiles(&cells, table.classes());
         let mut start = 0;
         places.clear();
@@ -44,13 +30,8 @@ pub(super) fn cuts(values: &[f64], table: &Table) -> Vec<f64> {
             start = end;
         }
     }
-    places.into_iter().map(|place| between(cells[place - 1].0, cells[place].0)).collect()
-}
-
-/// Integers sort faster than floats.
-fn sort_key(value: f64) -> i64 {
-    let bits = value.to_bits() as i64;
-    if bits < 0 { bits ^ i64::MAX } else { bits }
+    let cuts = places.into_iter().map(|place| cut_between(cells[place - 1].0, cells[place].0));
+    (cuts.collect(), is_by_class)
 }
 
 /// The places whose value is above the one before.
@@ -106,10 +87,4 @@ fn best_gap(cells: &[Cell], classes: usize) -> Option<usize> {
         }
     }
     best
-}
-
-/// A value from `low` up to, but not including, `high`.
-fn between(low: f64, high: f64) -> f64 {
-    let middle = low.midpoint(high);
-    if middle < high { middle } else { low }
 }
