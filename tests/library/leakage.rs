@@ -106,7 +106,7 @@ fn with_shuffled_labels_only_resampling_before_the_split_beats_chance() {
 fn groups_keep_copies_out_of_the_test_folds_and_the_threshold_tuners_folds() {
     let noise = shuffled("credit-g");
     let sources: Vec<u32> = (0..8000).map(|row| row / 8).collect();
-    let copies = noise.select(&sources);
+    let copies = noise.select(&sources).with_copies(nominal_core::Copies::Free);
     let grouped = copies.clone().with_groups(sources).unwrap();
     let experiment = experiment(&["none"], &["forest:trees=15"], 3, 1);
     let area = |table| run(&experiment, table).outcomes[0].mean(Metric::RocAuc).unwrap();

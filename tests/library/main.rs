@@ -4,6 +4,7 @@ mod audit;
 mod cancelling;
 mod classifiers;
 mod contract;
+mod copies;
 mod distance;
 mod evolve;
 mod experiment;

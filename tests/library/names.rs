@@ -129,3 +129,28 @@ fn a_table_without_rows_is_refused_or_returned_but_never_a_panic() {
         assert_eq!(resampled.map_or(0, |resampled| resampled.table.rows()), 0, "{}", help.name);
     }
 }
+
+#[test]
+fn a_bare_value_after_a_comma_sweeps_the_last_key() {
+    let cases = [
+        ("adasyn-n:k=3,5,7", "adasyn-n:k=3 adasyn-n:k=5 adasyn-n:k=7"),
+        ("smote:k=3, 5,none,enn", "smote:k=3 smote:k=5 none enn"),
+        ("smote:gap=row,column+enn", "smote:gap=row+enn smote:gap=column+enn"),
+        ("smote:percent=1e+2,2e+2", "smote:percent=1e+2 smote:percent=2e+2"),
+        ("de:k=3,5:cr=0.5,1", "de:k=3:cr=0.5 de:k=3:cr=1 de:k=5:cr=0.5 de:k=5:cr=1"),
+    ];
+    for (list, expected) in cases {
+        let methods = Method::list(list).unwrap();
+        assert_eq!(methods.iter().map(Method::name).collect::<Vec<_>>().join(" "), expected);
+    }
+    let models = pipeline::NamedLearner::list("c45:prune=rep,none,forest").unwrap();
+    let [sweep] = &pipeline::Sweep::among(models.iter().map(|it| it.name()))[..] else { panic!() };
+    assert_eq!((&*sweep.pattern, &*sweep.key), ("c45:prune=*", "prune"));
+    assert_eq!(sweep.members[1], ("none".into(), "c45:prune=none".into()));
+
+    let huge = format!("de:k={0}:percent={0}", ["1"; 40].join(","));
+    for (list, cause) in [("smote:k=3,adasin", "adasyn"), ("smote,5", "method"), (&huge, "1000")] {
+        let error = Method::list(list).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use metrics::Goal;
 use nominal_core::text::quoted;
-use nominal_core::{AsIs, Learner, Notice, Seed};
+use nominal_core::{AsIs, Copies, Learner, Notice, Seed};
 use pipeline::{Method, NamedLearner, Pipeline};
 use table_io::{Dataset, check_output, write_file};
 
@@ -32,6 +32,9 @@ pub(crate) struct Args {
     /// Leave out the rows that _origin marks as synthetic, as `compare` does
     #[arg(long)]
     real_only: bool,
+    /// Which repeated rows stay on one side of a split: auto (more than chance explains), together or free
+    #[arg(long, default_value = "auto")]
+    copies: Copies,
     #[command(flatten)]
     goal: GoalArgs,
     #[command(flatten)]
@@ -44,7 +47,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     }
     let data = Dataset::read(&args.data, &args.reading.options())?;
     console.notices(data.notices());
-    let table = data.into_table();
+    let table = data.into_table().with_copies(args.copies);
     let table = if args.real_only { table.real().into_owned() } else { table };
     let goal = Goal::new(args.goal.aim(), args.goal.positive.as_deref(), &table)?;
     let pipeline = Pipeline { method: &args.method, learner: &args.model, goal };

@@ -8,7 +8,7 @@ use crate::cache::Cache;
 use crate::column::gather;
 use crate::features::{check_column, recode};
 use crate::text::quoted;
-use crate::{Code, Column, Error, Progress, Result, Schema, limits};
+use crate::{Code, Column, Copies, Error, Progress, Result, Schema, limits};
 
 /// Labelled rows, stored column by column. A table never changes once built.
 ///
@@ -23,6 +23,7 @@ pub struct Table {
     weights: Option<Vec<f64>>,
     groups: Option<Vec<u32>>,
     times: Option<Vec<f64>>,
+    copies: Copies,
     synthetic: Option<Vec<bool>>,
     progress: Progress,
     cache: Cache,
@@ -49,6 +50,7 @@ impl Table {
             weights: None,
             groups: None,
             times: None,
+            copies: Copies::Auto,
             synthetic: None,
             progress: Progress::default(),
             cache: Cache::default(),
@@ -83,6 +85,12 @@ impl Table {
         }
         self.times = Some(times);
         Ok(self)
+    }
+
+    /// Says which repeated rows a pipeline or an experiment keeps on one side of every split.
+    #[must_use]
+    pub fn with_copies(self, copies: Copies) -> Table {
+        Table { copies, ..self }
     }
 
     /// Lets `progress` watch and cancel all work on this table.
@@ -182,6 +190,11 @@ impl Table {
         self.times.as_deref()
     }
 
+    /// Which repeated rows count as copies.
+    pub fn copies(&self) -> Copies {
+        self.copies
+    }
+
     /// The handle that long work on this table reports to, and that cancels it.
     pub fn progress(&self) -> &Progress {
         &self.progress
@@ -275,6 +288,7 @@ impl Table {
             weights: self.weights.as_ref().map(|weights| gather(weights, rows)),
             groups: self.groups.as_ref().map(|groups| gather(groups, rows)),
             times: self.times.as_ref().map(|times| gather(times, rows)),
+            copies: self.copies,
             progress: self.progress.clone(),
             synthetic: synthetic.filter(|marks| marks.contains(&true)),
             cache: Cache::default(),

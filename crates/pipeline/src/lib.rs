@@ -42,7 +42,7 @@ pub use blend::{Blend, Member};
 pub use calibrator::Calibrator;
 pub use classifier::{Classifier, Predictions};
 pub use decision::Decision;
-pub use names::{Help, Method, NamedLearner};
+pub use names::{Help, Method, NamedLearner, Sweep};
 pub use pipeline::Pipeline;
 pub use pooling::Pooling;
 pub use sharing::{Trained, fit_each};

@@ -1,6 +1,9 @@
 //! A method, a learner and a goal, fitted as one. It sees only the table that it is given.
 
+use std::borrow::Cow;
+
 use metrics::Goal;
+use nominal_core::split::keep_copies_together;
 use nominal_core::text::listed;
 use nominal_core::{
     Code, Fitted, Learner, Notice, Preparation, Remedy, Result, Seed, Table, Working,
@@ -26,13 +29,16 @@ impl Learner for Pipeline<'_> {
     fn fit(&self, table: &Table, seed: Seed) -> Result<Fitted<Classifier>> {
         let aimed = self.learner.for_goal(self.goal);
         let learner = Preparing { preparation: self.method, learner: aimed.learner() };
-        let mut fitted = self.fit_around(learner, table, seed)?;
+        let mut notices = Vec::new();
+        let table = &*self.ready_to_split(table, &mut notices);
+        let mut fitted = self.fit_around(learner, table, seed)?.after(notices);
         fitted.notices.extend(never_predicted(&fitted.model, &table.real())?);
         Ok(fitted)
     }
 
     fn explain(&self, table: &Table, _: &dyn Preparation, seed: Seed) -> Result<Vec<Working>> {
-        let real = if self.tunes() { table.real() } else { std::borrow::Cow::Borrowed(table) };
+        let table = &*self.ready_to_split(table, &mut Vec::new());
+        let real = if self.tunes() { table.real() } else { Cow::Borrowed(table) };
         self.learner.learner().explain(&real, self.method, seed)
     }
 }
@@ -46,6 +52,14 @@ impl Pipeline<'_> {
     /// Whether it needs out-of-fold scores.
     pub(crate) fn tunes(&self) -> bool {
         self.method.calibrate || self.decides()
+    }
+
+    /// The table, with its copies in groups if any rows will be held out.
+    fn ready_to_split<'t>(&self, table: &'t Table, notices: &mut Vec<Notice>) -> Cow<'t, Table> {
+        match self.tunes() || self.learner.splits {
+            true => keep_copies_together(table, notices),
+            false => Cow::Borrowed(table),
+        }
     }
 
     /// Fits `learner`, which already prepares its rows as the method says, inside the other wrappers.

@@ -3,11 +3,13 @@
 //! Otherwise splits are stratified. A synthetic row is on neither side, since it was built from
 //! rows that may be tested.
 
+mod copies;
 mod periods;
 mod stratified;
 
 use std::borrow::Cow;
 
+pub use copies::{keep_copies_together, originals};
 use rustc_hash::FxHashSet;
 use stratified::{NO_PART, Units};
 

@@ -63,6 +63,17 @@ impl Method {
         self.calibrate
     }
 
+    /// The same method, followed by `calibrate`, and by `threshold` if it had that or `decides`.
+    #[must_use]
+    pub fn calibrated(&self, decides: bool) -> Method {
+        let steps =
+            self.name.split('+').filter(|it| !matches!(it.trim(), "calibrate" | "threshold"));
+        let threshold = self.threshold || decides;
+        let steps: Vec<_> =
+            steps.chain(["calibrate"]).chain(threshold.then_some("threshold")).collect();
+        Method { name: steps.join("+"), calibrate: true, threshold, ..self.clone() }
+    }
+
     /// Whether it does nothing.
     pub fn is_none(&self) -> bool {
         !self.resamples() && !self.needs_model()

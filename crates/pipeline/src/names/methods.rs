@@ -219,6 +219,11 @@ impl Method {
         names.map(|name| name.parse().expect("these names are listed")).collect()
     }
 
+    /// Parses a list such as `smote,adasyn-n:k=3,5,7`, which is four methods.
+    pub fn list(text: &str) -> Result<Vec<Method>> {
+        super::list::expand(text, &Method::help())?.iter().map(|name| name.parse()).collect()
+    }
+
     /// Every method that has a name.
     pub fn help() -> Vec<Help> {
         METHODS.iter().map(spec::Entry::help).collect()
@@ -238,10 +243,9 @@ impl FromStr for Method {
     }
 }
 
-/// Splits a chain at each `+`, but not at the one in a number such as `1e+3`.
+/// Splits a chain into its steps.
 fn steps(text: &str) -> impl Iterator<Item = &str> {
-    let is_joint =
-        |&(at, _): &(usize, _)| !text[at + 1..].starts_with(|c: char| c.is_ascii_digit());
-    let ends = text.match_indices('+').filter(is_joint).map(|(at, _)| at).chain([text.len()]);
+    let pluses = text.match_indices('+').map(|(at, _)| at);
+    let ends = pluses.filter(|&at| spec::is_joint(text, at)).chain([text.len()]);
     ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
 }

@@ -141,7 +141,8 @@ fn tree(learner: TreeLearner, values: &Values) -> Result<NamedLearner> {
     }
     let learner = learner.pruning(pruning)?.raising(values.get("raising")?);
     let learner = values.apply("max-depth", learner, TreeLearner::max_depth)?;
-    Ok(listed(values.apply("min-leaf", learner, TreeLearner::min_leaf)?))
+    let splits = matches!(pruning, Pruning::ReducedError { .. });
+    Ok(listed(values.apply("min-leaf", learner, TreeLearner::min_leaf)?).splitting(splits))
 }
 
 fn forest(values: &Values) -> Result<NamedLearner> {
@@ -152,7 +153,7 @@ fn forest(values: &Values) -> Result<NamedLearner> {
     let forest = values.apply("trees", forest, ForestLearner::trees)?;
     let forest = values.apply("mtry", forest, ForestLearner::mtry)?;
     let forest = values.apply("min-leaf", forest, ForestLearner::min_leaf)?;
-    Ok(listed(values.apply("max-depth", forest, ForestLearner::max_depth)?))
+    Ok(listed(values.apply("max-depth", forest, ForestLearner::max_depth)?).splitting(false))
 }
 
 fn boost(values: &Values) -> Result<NamedLearner> {
@@ -174,7 +175,7 @@ fn svm(values: &Values) -> Result<NamedLearner> {
         values.apply("c", SvmLearner::default().kernel(kernel).solver(solver), SvmLearner::c)?;
     let svm = values.apply("gamma", svm, SvmLearner::gamma)?;
     let svm = values.apply("cache", svm, SvmLearner::cache_megabytes)?;
-    Ok(listed(values.apply("max-iterations", svm, SvmLearner::max_iterations)?))
+    Ok(listed(values.apply("max-iterations", svm, SvmLearner::max_iterations)?).splitting(false))
 }
 
 /// A learner whose model the model file can hold.
@@ -183,6 +184,11 @@ fn listed(learner: impl Learner<Model: Into<AnyModel>> + 'static) -> NamedLearne
 }
 
 impl NamedLearner {
+    /// Parses a list such as `forest,svm:c=1,10`, which is three models.
+    pub fn list(text: &str) -> Result<Vec<NamedLearner>> {
+        super::list::expand(text, &NamedLearner::help())?.iter().map(|name| name.parse()).collect()
+    }
+
     /// Every model that has a name.
     pub fn help() -> Vec<Help> {
         MODELS.iter().map(Entry::help).collect()

@@ -14,6 +14,8 @@ pub struct NamedLearner {
     name: String,
     learner: Arc<dyn Learner<Model = AnyModel>>,
     always_decides: bool,
+    /// Whether it may hold rows out of its own accord.
+    pub(crate) splits: bool,
     /// Builds the learner anew, if what it learns depends on the goal.
     for_goal: Option<Arc<dyn Fn(Goal) -> NamedLearner + Send + Sync>>,
 }
@@ -30,7 +32,13 @@ impl NamedLearner {
     /// `wrap` is the variant that holds the learner's model.
     pub(crate) fn new<L: Learner + 'static>(learner: L, wrap: fn(L::Model) -> AnyModel) -> Self {
         let learner = Arc::new(Wrapping { learner, wrap });
-        NamedLearner { name: String::new(), learner, always_decides: false, for_goal: None }
+        NamedLearner {
+            name: String::new(),
+            learner,
+            always_decides: false,
+            splits: true,
+            for_goal: None,
+        }
     }
 
     /// The same learner under another name.
@@ -60,6 +68,11 @@ impl NamedLearner {
 
     pub(crate) fn is_aimed(&self) -> bool {
         self.for_goal.is_some()
+    }
+
+    /// A learner that never holds rows out is spared the search for copies.
+    pub(crate) fn splitting(self, splits: bool) -> NamedLearner {
+        NamedLearner { splits, ..self }
     }
 
     /// The model as it was typed.

@@ -62,6 +62,11 @@ pub(crate) fn parse<'e, 's, Build>(
     Ok((entry, values))
 }
 
+/// Whether the `+` at this place joins two steps of a chain, unlike the one in `1e+3`.
+pub(crate) fn is_joint(text: &str, at: usize) -> bool {
+    !text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+}
+
 /// A type that a key's value can have.
 pub(crate) trait Value: FromStr {
     const EXPECTED: &str;
