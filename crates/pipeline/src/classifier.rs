@@ -3,6 +3,7 @@ use std::sync::Arc;
 use metrics::Goal;
 use nominal_core::{Code, Column, Model, Progress, Reading, Result, Schema, Scores, Table};
 
+use crate::training::Training;
 use crate::{AnyModel, Calibrator, Decision};
 
 /// Rows are scored in blocks of about this many cells, between which the work can be cancelled.
@@ -22,6 +23,7 @@ pub struct Classifier {
     pub(crate) calibrator: Option<Calibrator>,
     pub(crate) decision: Decision,
     pub(crate) reading: Option<Reading>,
+    pub(crate) training: Option<Arc<Training>>,
     /// Shared, since the classifiers of several methods on one fold can differ only in the rest.
     pub(crate) model: Arc<AnyModel>,
 }
@@ -35,6 +37,20 @@ pub struct Predictions {
     pub classes: Vec<Code>,
 }
 
+impl Predictions {
+    /// The `count` rows with the highest scores for `class`, highest first. Ties keep their order.
+    pub fn top(&self, class: Code, count: usize) -> Vec<u32> {
+        let mut rows: Vec<(f64, u32)> = self.scores.of_class(class).zip(0..).collect();
+        let order = |a: &(f64, u32), b: &(f64, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+        if count < rows.len() {
+            rows.select_nth_unstable_by(count, order);
+            rows.truncate(count);
+        }
+        rows.sort_unstable_by(order);
+        rows.into_iter().map(|(_, row)| row).collect()
+    }
+}
+
 /// The classifier that picks a model's highest score, or flags the rows that satisfy its rules.
 impl<M: Into<AnyModel>> From<M> for Classifier {
     fn from(model: M) -> Classifier {
@@ -46,6 +62,7 @@ impl<M: Into<AnyModel>> From<M> for Classifier {
             calibrator: None,
             decision: Decision::Highest,
             reading: None,
+            training: None,
             model: Arc::new(model.into()),
         };
         Classifier { decision: classifier.untuned_decision(), ..classifier }
@@ -72,6 +89,12 @@ impl Classifier {
     /// The goal that it was trained for. A file of format 1 has none.
     pub fn goal(&self) -> Option<Goal> {
         self.goal
+    }
+
+    /// What it remembers of its training rows. Only [`Pipeline::fit`](nominal_core::Learner::fit)
+    /// records that, and a file of format 1 has none.
+    pub fn training(&self) -> Option<&Training> {
+        self.training.as_deref()
     }
 
     /// The model, without the calibrator or the decision.

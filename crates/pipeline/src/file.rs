@@ -9,6 +9,7 @@ use nominal_core::text::PlainJson;
 use nominal_core::{Error, Model, Reading, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::training::Training;
 use crate::{AnyModel, Calibrator, Classifier, Decision};
 
 const FORMAT: &str = "evenhand-model";
@@ -28,6 +29,8 @@ struct Contents {
     decision: Option<Decision>,
     /// From format 2 on.
     reading: Option<Reading>,
+    /// From format 2 on.
+    training: Option<Arc<Training>>,
     /// Only in format 1, where `threshold` rescaled the scores themselves.
     #[serde(skip_serializing)]
     factors: Option<Vec<f64>>,
@@ -44,8 +47,17 @@ struct Header {
 impl Classifier {
     /// Writes the model file.
     pub fn save(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        let Classifier { method, learner, seed, goal, calibrator, decision, reading, model } =
-            self.clone();
+        let Classifier {
+            method,
+            learner,
+            seed,
+            goal,
+            calibrator,
+            decision,
+            reading,
+            training,
+            model,
+        } = self.clone();
         let contents = Contents {
             format: FORMAT.into(),
             format_version: FORMAT_VERSION,
@@ -56,6 +68,7 @@ impl Classifier {
             calibrator,
             decision: Some(decision),
             reading,
+            training,
             factors: None,
             model,
         };
@@ -77,7 +90,7 @@ impl Classifier {
             Err(damaged(fault))
         })?;
         check_header(Some(&contents.format), Some(contents.format_version))?;
-        let Contents { method, learner, seed, goal, reading, model, .. } = contents;
+        let Contents { method, learner, seed, goal, reading, training, model, .. } = contents;
         let (calibrator, decision) = match contents.format_version {
             1 => (contents.factors.map(Calibrator::Factors), Decision::Highest),
             _ => (
@@ -85,8 +98,17 @@ impl Classifier {
                 contents.decision.ok_or_else(|| damaged("it has no decision"))?,
             ),
         };
-        let classifier =
-            Classifier { method, learner, seed, goal, calibrator, decision, reading, model };
+        let classifier = Classifier {
+            method,
+            learner,
+            seed,
+            goal,
+            calibrator,
+            decision,
+            reading,
+            training,
+            model,
+        };
         classifier.check().map_err(damaged)?;
         Ok(classifier)
     }
@@ -104,6 +126,7 @@ impl Classifier {
             )?;
         }
         self.calibrator.iter().try_for_each(|calibrator| calibrator.check(classes))?;
+        self.training.iter().try_for_each(|training| training.check(self.schema()))?;
         self.decision.check(classes)
     }
 }

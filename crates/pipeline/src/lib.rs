@@ -22,6 +22,7 @@
 //! ```
 
 mod any_model;
+mod assessment;
 mod audit;
 mod auto;
 mod blend;
@@ -29,20 +30,25 @@ mod calibrator;
 mod classifier;
 mod decision;
 mod file;
+mod influence;
 mod names;
 mod pipeline;
 mod pooling;
 mod sharing;
+mod training;
 pub mod wrappers;
 
 pub use any_model::AnyModel;
+pub use assessment::Assessment;
 pub use audit::Audit;
 pub use auto::AutoLearner;
 pub use blend::{Blend, Member};
 pub use calibrator::Calibrator;
 pub use classifier::{Classifier, Predictions};
 pub use decision::Decision;
+pub use influence::Reason;
 pub use names::{Help, Method, NamedLearner, Sweep};
 pub use pipeline::Pipeline;
 pub use pooling::Pooling;
 pub use sharing::{Trained, fit_each};
+pub use training::{Counts, Profile, Promise, Range, Training};

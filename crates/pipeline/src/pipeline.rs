@@ -3,14 +3,18 @@
 use std::borrow::Cow;
 
 use metrics::Goal;
-use nominal_core::split::keep_copies_together;
+use nominal_core::split::{Folds, OutOfFold, keep_copies_together, real_rows};
 use nominal_core::text::listed;
 use nominal_core::{
-    Code, Fitted, Learner, Notice, Preparation, Remedy, Result, Seed, Table, Working,
+    AsIs, Code, Fitted, Learner, Model, Notice, Preparation, Remedy, Result, Seed, Table, Working,
 };
 
+use crate::training::{Promise, Training};
 use crate::wrappers::{Calibrating, Deciding, Preparing};
 use crate::{Classifier, Method, NamedLearner};
+
+/// The folds behind the promise of a learner that meets its goal by itself.
+const PROMISE_FOLDS: usize = 5;
 
 /// A method and a learner. Cross-validation fits the same stack of wrappers as [`Pipeline::fit`].
 #[derive(Clone, Copy, Debug)]
@@ -31,9 +35,22 @@ impl Learner for Pipeline<'_> {
         let learner = Preparing { preparation: self.method, learner: aimed.learner() };
         let mut notices = Vec::new();
         let table = &*self.ready_to_split(table, &mut notices);
-        let mut fitted = self.fit_around(learner, table, seed)?.after(notices);
-        fitted.notices.extend(never_predicted(&fitted.model, &table.real())?);
-        Ok(fitted)
+        let (fitted, held_out) = self.fit_around(learner, table, seed)?;
+        let Fitted { mut model, mut notices } = fitted.after(notices);
+        let real = &*table.real();
+        let promise = if self.learner.is_aimed() {
+            self.cross_validated(learner, real, seed)?
+        } else {
+            notices.extend(never_predicted(&model, real)?);
+            held_out.map(|held_out| self.promise(&model, real, &held_out)).transpose()?.flatten()
+        };
+        if real.rows() > 0 {
+            // Scoring so few rows costs little beside the fit.
+            let budget = (real.rows() / 8).max(2048);
+            let importance = model.importance_within(budget, real, self.goal.positive)?;
+            model.training = Some(Training::new(real, promise, importance).into());
+        }
+        Ok(Fitted { model, notices })
     }
 
     fn explain(&self, table: &Table, _: &dyn Preparation, seed: Seed) -> Result<Vec<Working>> {
@@ -56,34 +73,88 @@ impl Pipeline<'_> {
 
     /// The table, with its copies in groups if any rows will be held out.
     fn ready_to_split<'t>(&self, table: &'t Table, notices: &mut Vec<Notice>) -> Cow<'t, Table> {
-        match self.tunes() || self.learner.splits {
+        match self.tunes() || self.learner.splits || self.learner.is_aimed() {
             true => keep_copies_together(table, notices),
             false => Cow::Borrowed(table),
         }
     }
 
     /// Fits `learner`, which already prepares its rows as the method says, inside the other wrappers.
+    /// It also returns the out-of-fold scores, if the wrappers needed any.
     pub(crate) fn fit_around(
         &self,
         learner: impl Learner<Model: Into<Classifier>>,
         table: &Table,
         seed: Seed,
-    ) -> Result<Fitted<Classifier>> {
+    ) -> Result<(Fitted<Classifier>, Option<OutOfFold>)> {
         let goal = self.goal;
-        let fitted = match (self.method.calibrate, self.decides()) {
-            (false, false) => learner.fit(table, seed)?.map(Into::into),
-            (true, false) => Calibrating(learner).fit(table, seed)?,
-            (false, true) => Deciding { learner, goal }.fit(table, seed)?,
-            (true, true) => Deciding { learner: Calibrating(learner), goal }.fit(table, seed)?,
+        let tuned = |learner: &dyn Learner<Model = Classifier>| -> Result<_> {
+            let mut notices = Vec::new();
+            let real = real_rows(table, &mut notices);
+            let folds = learner.inner_folds(&real, seed);
+            let (fitted, held_out) = learner.fit_out_of_fold(&real, &AsIs, &folds, seed)?;
+            Ok((fitted.after(notices), Some(held_out)))
+        };
+        let (fitted, held_out) = match (self.method.calibrate, self.decides()) {
+            (false, false) => (learner.fit(table, seed)?.map(Into::into), None),
+            (true, false) => tuned(&Calibrating(learner))?,
+            (false, true) => tuned(&Deciding { learner, goal })?,
+            (true, true) => tuned(&Deciding { learner: Calibrating(learner), goal })?,
         };
         let (method, learner) = (self.method.name().into(), self.learner.name().into());
-        Ok(fitted.map(|model| Classifier {
+        let fitted = fitted.map(|model| Classifier {
             method,
             learner,
             seed: seed.0,
             goal: Some(goal),
             ..model
-        }))
+        });
+        Ok((fitted, held_out))
+    }
+
+    /// The promise of `model`, from the scores that tuned it.
+    fn promise(
+        &self,
+        model: &Classifier,
+        real: &Table,
+        held_out: &OutOfFold,
+    ) -> Result<Option<Promise>> {
+        let (scores, labels, decision) =
+            (&held_out.scores, held_out.labels(real), model.decision());
+        let decided = match self.decides() {
+            true => {
+                Promise::decided_apart(decision, self.goal, scores, &labels, model.is_calibrated())
+            }
+            false => decision.decide(scores),
+        };
+        Promise::new(real, held_out, &decided, self.goal)
+    }
+
+    /// The promise of a learner whose decisions are part of its model, so that each fold has its own.
+    fn cross_validated(
+        &self,
+        learner: impl Learner<Model: Into<Classifier>>,
+        real: &Table,
+        seed: Seed,
+    ) -> Result<Option<Promise>> {
+        let folds = Folds::inner(real, PROMISE_FOLDS, seed);
+        let task = real.progress().task("fits", folds.count());
+        let (mut by_fold, mut decided) = (Vec::new(), vec![0; real.rows()]);
+        for fold in 0..folds.count() {
+            let split = folds.split(real, fold);
+            let (fitted, _) =
+                self.fit_around(&learner, &real.select(&split.train), folds.seed(fold))?;
+            let predictions = fitted.model.predict(&real.select(&split.test))?;
+            split
+                .test
+                .iter()
+                .zip(predictions.classes)
+                .for_each(|(&row, class)| decided[row as usize] = class);
+            by_fold.push(predictions.scores);
+            task.advance(1)?;
+        }
+        let held_out = folds.gathered(&by_fold, real.classes());
+        Promise::new(real, &held_out, &nominal_core::gather(&decided, &held_out.rows), self.goal)
     }
 }
 

@@ -50,7 +50,7 @@ pub fn fit_each(
             };
             for (at, pipeline) in alike.extract_if(.., |(_, p)| std::ptr::eq(p.learner, learner)) {
                 let fitted = pipeline.fit_around(&shared, table, seed);
-                each(at, fitted.map(|fitted| Trained { fitted, rows: preparation.rows().1 }));
+                each(at, fitted.map(|(fitted, _)| Trained { fitted, rows: preparation.rows().1 }));
             }
         }
     }
