@@ -65,7 +65,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 /// A cost that is left out is 1.
-fn cost(text: &str) -> Result<Aim, String> {
+pub(crate) fn cost(text: &str) -> Result<Aim, String> {
     let (mut miss, mut alarm) = (None, None);
     for part in text.split(',') {
         let pair = part.split_once('=').map(|(key, value)| (key.trim(), value.trim().parse()));

@@ -16,11 +16,16 @@ Example:
 pub(crate) const SHOW: &str = "\
 Example:
   evenhand show model.json --as rules
-  evenhand show model.json --as svg -o tree.svg";
+  evenhand show model.json --as svg -o tree.svg
+  evenhand show rules.json --as card -o card.html";
 
 pub(crate) const PREDICT: &str = "\
 Example:
   evenhand predict model.json new.csv -o predicted.csv";
+
+pub(crate) const EVALUATE: &str = "\
+Example:
+  evenhand evaluate model.json next-quarter.csv --report check.html";
 
 pub(crate) const MANUAL: &str = "\
 Example:

@@ -2,6 +2,7 @@
 
 mod compare;
 mod console;
+mod evaluate;
 mod exit;
 mod goal;
 mod help;
@@ -10,6 +11,7 @@ mod manual;
 mod predict;
 mod reading;
 mod resample;
+mod saved;
 mod show;
 mod train;
 
@@ -51,12 +53,15 @@ enum Command {
     /// Learn a model and save it
     #[command(after_help = help::train())]
     Train(train::Args),
-    /// Print a saved model as a tree, rules or a picture
+    /// Print a saved model as a summary, a tree, rules, a picture or a card
     #[command(after_help = help::SHOW)]
     Show(show::Args),
     /// Classify rows with a saved model
     #[command(after_help = help::PREDICT)]
     Predict(predict::Args),
+    /// Test a saved model on rows whose classes are known
+    #[command(after_help = help::EVALUATE)]
+    Evaluate(evaluate::Args),
     /// Write the man pages and shell completions to a folder
     #[command(after_help = help::MANUAL)]
     Manual(manual::Args),
@@ -80,6 +85,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Train(args) => train::run(args, seed, console),
         Command::Show(args) => show::run(args),
         Command::Predict(args) => predict::run(args, console),
+        Command::Evaluate(args) => evaluate::run(args, console),
         Command::Manual(args) => manual::run(args),
     }
 }

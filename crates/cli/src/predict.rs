@@ -8,7 +8,7 @@ use table_io::{Unlabelled, check_output};
 
 use crate::console::Console;
 use crate::reading::Reading;
-use crate::show;
+use crate::saved;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -28,9 +28,10 @@ pub(crate) fn run(args: &Args, console: &Console) -> anyhow::Result<()> {
     if let Some(output) = &args.output {
         check_output(output, &[&args.model, &args.data])?;
     }
-    let model = show::load(&args.model)?;
+    let model = saved::load(&args.model)?;
     let rows = Unlabelled::read(&args.data, model.schema(), &args.reading.options())?;
     console.notices(rows.notices());
+    console.notices(&model.drift(rows.columns()));
     let Predictions { scores, classes } =
         console.watch("Predicting", |progress| model.predict_columns(rows.columns(), progress))?;
     Ok(rows.write_predictions(&scores, &classes, args.output.as_deref())?)

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use metrics::Goal;
-use nominal_core::text::quoted;
 use nominal_core::{AsIs, Copies, Learner, Notice, Seed};
 use pipeline::{Method, NamedLearner, Pipeline};
 use table_io::{Dataset, check_output, write_file};
@@ -11,7 +10,6 @@ use table_io::{Dataset, check_output, write_file};
 use crate::console::Console;
 use crate::goal::GoalArgs;
 use crate::reading::Reading;
-use crate::show;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -65,7 +63,6 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     }
     console.notices(&fitted.notices);
     write_file(args.output.as_deref(), |out| fitted.model.save(out))?;
-    let (model, target) = (show::size(fitted.model.model()), quoted(&table.schema().target));
-    console.summary(&format!("Trained {model} on {} rows, to predict {target}.\n", table.rows()));
+    console.summary(&report::model::trained(&fitted.model, table.rows()));
     Ok(())
 }

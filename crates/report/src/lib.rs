@@ -12,6 +12,7 @@ pub mod chart;
 mod findings;
 pub mod html;
 mod json;
+pub mod model;
 mod study;
 pub mod terminal;
 mod text;

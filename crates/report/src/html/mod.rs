@@ -5,7 +5,7 @@
 mod confusion;
 mod curves;
 mod differences;
-mod tables;
+pub(crate) mod tables;
 
 use experiments::Comparison;
 use maud::{DOCTYPE, Markup, PreEscaped, html};

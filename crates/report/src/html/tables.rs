@@ -20,7 +20,7 @@ pub(super) fn scrolling(class: &str, head: Markup, body: Markup) -> Markup {
 }
 
 /// A table whose first `labels` columns are words and whose others are figures.
-pub(super) fn working(table: &Working, labels: usize) -> Markup {
+pub(crate) fn working(table: &Working, labels: usize) -> Markup {
     let head = html! {
         tr { @for (at, cell) in table.header.iter().enumerate() { th.words[at < labels] { (cell) } } }
     };

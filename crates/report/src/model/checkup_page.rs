@@ -1,0 +1,174 @@
+//! How a saved model does on labelled rows, as a page for a reader who does not build models.
+
+use maud::{Markup, html};
+use metrics::Metric;
+use nominal_core::text::plain;
+use nominal_core::{Model, Working};
+use pipeline::Assessment;
+
+use super::checkup::Checkup;
+use super::phrases::{self, amount, by_importance, percent, percent_of, percent_span};
+use super::sheet::sheet;
+use crate::wording;
+
+/// The columns that are shown.
+const MOST_COLUMNS: usize = 8;
+/// The side of the gains chart's square, in its own units.
+const SIDE: f64 = 200.0;
+
+impl Checkup<'_> {
+    /// The whole page, in UTF-8. `importance` is each column's share in moving these rows' scores.
+    pub fn page(&self, importance: Option<&[f64]>) -> String {
+        let Assessment { counts, goal, notices, .. } = self.assessment;
+        let schema = self.classifier.schema();
+        let body = html! {
+            p.about { (plain(&self.about())) }
+            section.verdict {
+                p { (plain(&self.findings().join(" "))) }
+                @if let Some(verdict) = self.verdict() { p { (plain(&verdict)) } }
+            }
+            @if !notices.is_empty() {
+                section.alert {
+                    h2 { "Warnings" }
+                    ul { @for notice in notices { li { (plain(&wording::notice(notice))) } } }
+                }
+            }
+            section {
+                h2 { "What is caught, and what it costs" }
+                (self.tiles())
+                div.pair {
+                    (table(&phrases::counts_table(*counts, schema, goal.positive)))
+                    @if let Some(costs) = phrases::costs(*counts, *goal) { (table(&cost_table(costs))) }
+                }
+            }
+            div.pair { (self.gains()) (self.reliability()) }
+            @if let Some(shares) = importance { (columns(&by_importance(schema, shares))) }
+            @if let Some(classes) = self.classes() { section { h2 { "Class by class" } (table(&classes)) } }
+            section.whole {
+                h2 { "All the figures" }
+                p.note {
+                    "An interval says how far a figure could move on other rows from the same source."
+                    @if self.assessment.promise.is_some() { " The promised figures come from training rows that were held out." }
+                }
+                (table(&self.figures()))
+            }
+            footer {
+                p.note {
+                    "The model is " (phrases::size(self.classifier.model())) ". "
+                    (plain(&phrases::decision(self.classifier).unwrap_or_default()))
+                    " Tested by evenhand " (self.version) "."
+                }
+            }
+        };
+        sheet(
+            &plain(&format!("Finding {} = {} in {}", schema.target, self.positive(), self.data)),
+            body,
+        )
+    }
+
+    fn tiles(&self) -> Markup {
+        let Assessment { counts, evaluation, promise, .. } = self.assessment;
+        let positive = plain(self.positive());
+        let tile = |metric, meaning: String| {
+            let promised = promise.as_ref().and_then(|promise| promise.figure(metric));
+            html! { @if let Some(found) = evaluation.metrics[&metric] {
+                div {
+                    b { (percent(found.value)) } (meaning)
+                    small { "95% interval " (percent_span(found)) }
+                    @if let Some(promised) = promised { small { "Promised " (percent(promised.value)) } }
+                }
+            } }
+        };
+        html! {
+            div.tiles {
+                (tile(Metric::Recall, format!("of the “{positive}” rows are caught")))
+                (tile(Metric::Precision, format!("of the flagged rows are “{positive}”")))
+                div {
+                    b { (percent_of(counts.flagged(), counts.rows())) } "of all rows are flagged"
+                    @if counts.found > 0 {
+                        small { (format!("{:.1}", counts.flagged() as f64 / f64::from(counts.found))) " for each one caught" }
+                    }
+                }
+            }
+        }
+    }
+
+    fn gains(&self) -> Markup {
+        let Assessment { counts, evaluation, .. } = self.assessment;
+        let Some(tenth) = evaluation.gains.get(10) else { return Markup::default() };
+        let place = |flagged: f64, found: f64| (SIDE * flagged, SIDE * (1.0 - found));
+        let points = evaluation.gains.iter().map(|gain| place(gain.flagged, gain.found));
+        let points: Vec<_> = points.map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
+        let (x, y) = place(
+            counts.flagged() as f64 / counts.rows() as f64,
+            f64::from(counts.found) / counts.positives() as f64,
+        );
+        html! {
+            section {
+                h2 { "Working down the list" }
+                p.note {
+                    "The top 10% of the rows by score hold " (percent(tenth.found)) " of the “" (plain(self.positive()))
+                    "” rows. The dot is the model’s own cut, and the dashed line is chance."
+                }
+                figure {
+                    svg viewBox={ "-42 -6 " (SIDE + 58.0) " " (SIDE + 38.0) } role="img" aria-label="gains chart" {
+                        rect.frame width=(SIDE) height=(SIDE) {}
+                        @for tick in [0.0, 0.25, 0.5, 0.75, 1.0] {
+                            path.grid d={ "M0 " (SIDE * tick) "H" (SIDE) "M" (SIDE * tick) " 0V" (SIDE) } {}
+                            text x=(SIDE * tick) y=(SIDE + 14.0) { (percent(tick)) }
+                            text.left x="-5" y=(SIDE * (1.0 - tick) + 3.0) { (percent(tick)) }
+                        }
+                        text x=(SIDE / 2.0) y=(SIDE + 27.0) { "rows flagged" }
+                        text transform="rotate(-90)" x=(-SIDE / 2.0) y="-34" { "positive rows caught" }
+                        polyline.chance points={ "0," (SIDE) " " (SIDE) ",0" } {}
+                        polyline.curve points=(points.join(" ")) {}
+                        circle.dot cx=(format!("{x:.1}")) cy=(format!("{y:.1}")) r="3.5" {}
+                    }
+                }
+            }
+        }
+    }
+
+    fn reliability(&self) -> Markup {
+        html! {
+            section {
+                h2 { "Can the scores be believed?" }
+                p.note {
+                    "Each dot is the rows with one range of scores. On the dashed line, a score of 0.3 "
+                    "means that 30% of them are “" (plain(self.positive())) "”."
+                    @if !self.classifier.is_calibrated() { " This model’s scores were not fitted to be probabilities." }
+                }
+            }
+        }
+    }
+}
+
+fn cost_table(costs: [f64; 3]) -> Working {
+    let ways = ["by the model", "every row", "no row"].into_iter().zip(costs);
+    let rows = ways.map(|(way, cost)| vec![way.into(), amount(cost)]).collect();
+    Working { rows, ..Working::new("", ["flagging", "total cost"]) }
+}
+
+fn columns(ranked: &[(&str, f64)]) -> Markup {
+    let shown: Vec<_> =
+        ranked.iter().take(MOST_COLUMNS).filter(|(_, share)| *share > 0.0).collect();
+    html! { @if let Some((_, largest)) = shown.first() {
+        section.whole {
+            h2 { "The columns that matter" }
+            p.note {
+                "Each column’s share of how far the scores move when its cells are swapped between rows. "
+                "It shows what the model relies on, which need not be a cause."
+            }
+            table.shares { tbody { @for (name, share) in &shown {
+                tr {
+                    th { (plain(name)) } td { (percent(*share)) }
+                    td.fill { svg aria-hidden="true" { rect width=(format!("{:.1}%", 100.0 * share / largest)) height="100%" {} } }
+                }
+            } } }
+        }
+    } }
+}
+
+fn table(table: &Working) -> Markup {
+    crate::html::tables::working(table, 1)
+}

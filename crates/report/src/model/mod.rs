@@ -1,0 +1,15 @@
+//! What is said about one model: its summary, its rules, and how it does on new rows.
+
+mod card;
+mod checkup;
+mod checkup_page;
+mod phrases;
+mod rules;
+mod sheet;
+mod summary;
+
+pub use card::card;
+pub use checkup::Checkup;
+pub use phrases::size;
+pub use rules::rules;
+pub use summary::{summary, trained};
