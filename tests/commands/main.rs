@@ -1,6 +1,7 @@
 //! The commands, through the binary.
 
 mod compare;
+mod evaluate;
 mod faults;
 mod models;
 mod resample;

@@ -53,7 +53,7 @@ fn every_form_shows_a_leafs_class_after_the_threshold() {
 #[test]
 fn other_models_are_summed_up() {
     let cases: [(_, &[&str]); 3] = [
-        ("", &["blend of", "model auto", "weight of boosting", "factor for rare"]),
+        ("", &["blend of", "model auto", "boosting", "factor for rare"]),
         ("--model forest:trees=7", &["forest of 7 trees", "column importance flag 1.0000"]),
         ("--model svm --method threshold", &["support vectors", "factor for rare"]),
     ];

@@ -1,5 +1,6 @@
 //! The crates together, against worked cases and the answers of other programs.
 
+mod assessment;
 mod audit;
 mod cancelling;
 mod classifiers;

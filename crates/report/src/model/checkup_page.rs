@@ -1,7 +1,7 @@
 //! How a saved model does on labelled rows, as a page for a reader who does not build models.
 
 use maud::{Markup, html};
-use metrics::Metric;
+use metrics::{Gain, Metric};
 use nominal_core::text::plain;
 use nominal_core::{Model, Working};
 use pipeline::Assessment;
@@ -9,12 +9,10 @@ use pipeline::Assessment;
 use super::checkup::Checkup;
 use super::phrases::{self, amount, by_importance, percent, percent_of, percent_span};
 use super::sheet::sheet;
-use crate::wording;
+use crate::{chart, wording};
 
 /// The columns that are shown.
 const MOST_COLUMNS: usize = 8;
-/// The side of the gains chart's square, in its own units.
-const SIDE: f64 = 200.0;
 
 impl Checkup<'_> {
     /// The whole page, in UTF-8. `importance` is each column's share in moving these rows' scores.
@@ -96,13 +94,8 @@ impl Checkup<'_> {
     fn gains(&self) -> Markup {
         let Assessment { counts, evaluation, .. } = self.assessment;
         let Some(tenth) = evaluation.gains.get(10) else { return Markup::default() };
-        let place = |flagged: f64, found: f64| (SIDE * flagged, SIDE * (1.0 - found));
-        let points = evaluation.gains.iter().map(|gain| place(gain.flagged, gain.found));
-        let points: Vec<_> = points.map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-        let (x, y) = place(
-            counts.flagged() as f64 / counts.rows() as f64,
-            f64::from(counts.found) / counts.positives() as f64,
-        );
+        let flagged = counts.flagged() as f64 / counts.rows() as f64;
+        let cut = Gain { flagged, found: f64::from(counts.found) / counts.positives() as f64 };
         html! {
             section {
                 h2 { "Working down the list" }
@@ -110,21 +103,7 @@ impl Checkup<'_> {
                     "The top 10% of the rows by score hold " (percent(tenth.found)) " of the “" (plain(self.positive()))
                     "” rows. The dot is the model’s own cut, and the dashed line is chance."
                 }
-                figure {
-                    svg viewBox={ "-42 -6 " (SIDE + 58.0) " " (SIDE + 38.0) } role="img" aria-label="gains chart" {
-                        rect.frame width=(SIDE) height=(SIDE) {}
-                        @for tick in [0.0, 0.25, 0.5, 0.75, 1.0] {
-                            path.grid d={ "M0 " (SIDE * tick) "H" (SIDE) "M" (SIDE * tick) " 0V" (SIDE) } {}
-                            text x=(SIDE * tick) y=(SIDE + 14.0) { (percent(tick)) }
-                            text.left x="-5" y=(SIDE * (1.0 - tick) + 3.0) { (percent(tick)) }
-                        }
-                        text x=(SIDE / 2.0) y=(SIDE + 27.0) { "rows flagged" }
-                        text transform="rotate(-90)" x=(-SIDE / 2.0) y="-34" { "positive rows caught" }
-                        polyline.chance points={ "0," (SIDE) " " (SIDE) ",0" } {}
-                        polyline.curve points=(points.join(" ")) {}
-                        circle.dot cx=(format!("{x:.1}")) cy=(format!("{y:.1}")) r="3.5" {}
-                    }
-                }
+                figure { (chart::gains(&evaluation.gains, cut)) }
             }
         }
     }
@@ -138,6 +117,7 @@ impl Checkup<'_> {
                     "means that 30% of them are “" (plain(self.positive())) "”."
                     @if !self.classifier.is_calibrated() { " This model’s scores were not fitted to be probabilities." }
                 }
+                figure { (chart::reliability(&self.assessment.evaluation.reliability)) }
             }
         }
     }
