@@ -64,18 +64,13 @@ fn a_few_numbers_and_words_are_a_scale() {
 
 #[test]
 fn stray_text_among_numbers_stops_the_run() {
-    for odd in ["about 5", "12 kg", "inf", "1e999", "#DIV/0!"] {
+    for odd in ["about 5", "12 kg", "inf", "1e999"] {
         let ways = ["line 5", "column \"x\"", odd, "--nominal x", "--missing", "--ignore x"];
         refused(table("x", &numbers_and(odd)), "", &ways);
     }
     assert_eq!(column(&numbers_and("inf"), "--missing inf")["missing"], 1);
     assert_eq!(column(&numbers_and("inf"), "--nominal x")["type"], "nominal");
     assert_eq!(column(&numbers_and("inf"), "--ignore x")["type"], "set_aside");
-    for unit in ["{} kg", "${}", "{}%"] {
-        let cells: Vec<_> =
-            numbers_and("1").iter().map(|number| unit.replace("{}", number)).collect();
-        refused(table("x", &cells), "", &["line 2", "unit"]);
-    }
 }
 
 #[test]

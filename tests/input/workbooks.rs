@@ -46,7 +46,7 @@ fn the_table_is_found_in_its_sheet() {
 fn faults_name_the_row_of_the_sheet() {
     refused(workbook("big"), "--numeric size", &["line 7", "\"big\""]);
     refused(&workbook("9")[..900], "", &["not a readable .xlsx"]);
-    refused(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "", &[".xls", "save it as"]);
+    refused(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "", &[".xls", "password"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use experiments::{Comparison, Experiment, Method, NamedLearner, Protocol, Rankin
 use nominal_core::{Notice, Seed};
 use report::wording::shell_command;
 use report::{Failure, Study};
-use table_io::{Dataset, check_output, write_file};
+use table_io::{Dataset, check_page_output, write_file};
 
 use crate::console::Console;
 use crate::goal::GoalArgs;
@@ -52,7 +52,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     let experiment = experiment.aim(args.goal.aim()).positive(args.goal.positive.clone());
     let experiment = experiment.before_split(args.resample_before_split);
     if let Some(report) = &args.report {
-        check_output(report, &args.data.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
+        check_page_output(report, &args.data.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
     }
 
     let (mut comparisons, mut failures) = (Vec::new(), Vec::new());
@@ -60,8 +60,10 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
         match compare(args, &experiment, path, console) {
             Ok(comparison) => comparisons.push(comparison),
             Err(error) if args.data.len() == 1 => return Err(error),
-            Err(error) => failures
-                .push(Failure { data: path.display().to_string(), error: format!("{error:#}") }),
+            Err(error) => failures.push(Failure {
+                data: path.display().to_string(),
+                error: crate::exit::message(&error),
+            }),
         }
     }
     let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());

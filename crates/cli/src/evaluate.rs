@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use metrics::Aim;
-use nominal_core::Model;
 use report::model::Checkup;
-use table_io::{Dataset, ReadOptions, check_output, write_file};
+use table_io::{Dataset, check_page_output, write_file};
 
 use crate::console::Console;
 use crate::reading::Reading;
@@ -36,13 +35,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> anyhow::Result<()> {
     if let Some(report) = &args.report {
-        check_output(report, &[&args.model, &args.data])?;
+        check_page_output(report, &[&args.model, &args.data])?;
     }
     let classifier = &saved::load(&args.model)?;
     let positive = saved::class(classifier, args.positive.as_deref())?;
-    let options =
-        ReadOptions { target: Some(classifier.schema().target.clone()), ..args.reading.options() };
-    let data = Dataset::read(&args.data, &options)?;
+    let data = Dataset::read_for(&args.data, classifier, &args.reading.options())?;
     console.notices(data.notices());
     let (assessment, importance) =
         console.watch("Evaluating", |progress| -> nominal_core::Result<_> {

@@ -4,21 +4,20 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use nominal_core::text::plain;
+use nominal_core::text::{PlainJson, plain};
 use nominal_core::{Code, Column, MISSING, Spread, Table, Working, distinct_rows};
 use rayon::prelude::*;
 use report::terminal::table;
+use report::wording::{flag, shell_command};
 use serde::Serialize;
-use table_io::{Dataset, FileColumn, Role, write_file};
-
-use report::wording::shell_command;
+use table_io::{Aside, Dataset, FileColumn, Role, write_file};
 
 use crate::console::Console;
 use crate::reading::Reading;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The table: CSV, TSV, ARFF, KEEL or .xlsx, or `-` for standard input
+    /// The table: CSV, TSV, ARFF, KEEL, a workbook, Parquet or Arrow, or `-` for standard input
     data: PathBuf,
     /// Print JSON, with every category
     #[arg(long)]
@@ -62,6 +61,7 @@ enum Content<'a> {
     Numeric { missing: usize, min: f64, max: f64, mean: f64 },
     Class,
     Group { groups: usize },
+    Time,
     SetAside { reason: String },
 }
 
@@ -72,14 +72,14 @@ struct Count<'a> {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> anyhow::Result<()> {
-    let dataset = Dataset::read(&args.data, &args.reading.options())?;
+    let dataset = Dataset::survey(&args.data, &args.reading.options())?;
     console.notices(dataset.notices());
     let summary = summarise(args, &dataset);
     write_file(None, |out| {
         if !args.json {
             return print(&summary, out);
         }
-        serde_json::to_writer_pretty(&mut *out, &summary)?;
+        serde_json::to_writer_pretty(PlainJson(&mut *out), &summary)?;
         writeln!(out)
     })?;
     Ok(())
@@ -92,10 +92,15 @@ fn summarise<'a>(args: &Args, dataset: &'a Dataset) -> Summary<'a> {
     let imbalance = sizes().max().unwrap_or(1) as f64 / sizes().min().unwrap_or(1) as f64;
     let (duplicate_rows, conflicting_rows) = count_repeats(table);
     let command = ["evenhand", "compare", &data].map(String::from).into_iter();
+    let too_large = dataset
+        .columns()
+        .iter()
+        .filter(|column| column.role == Role::Aside(Aside::TooManyCategories));
+    let left_out = too_large.flat_map(|column| flag("ignore", Some(column.name.clone())));
     Summary {
         format: dataset.format().to_string(),
         rows: table.rows(),
-        rows_without_class: dataset.data_rows() - table.rows(),
+        rows_without_class: dataset.rows_without_class(),
         synthetic_rows: (0..table.rows()).filter(|&row| table.is_synthetic(row)).count(),
         columns: dataset.columns().par_iter().map(|column| describe(column, table)).collect(),
         target: &table.schema().target,
@@ -104,7 +109,7 @@ fn summarise<'a>(args: &Args, dataset: &'a Dataset) -> Summary<'a> {
         duplicate_rows,
         conflicting_rows,
         notices: dataset.notices().iter().map(report::wording::notice).collect(),
-        next: shell_command(command.chain(args.reading.arguments())),
+        next: shell_command(command.chain(args.reading.arguments()).chain(left_out)),
         data,
     }
 }
@@ -135,6 +140,7 @@ fn describe<'a>(column: &'a FileColumn, table: &'a Table) -> ColumnSummary<'a> {
             let last = table.groups().into_iter().flatten().max();
             Content::Group { groups: last.map_or(0, |&last| last as usize + 1) }
         }
+        Role::Time => Content::Time,
         Role::Aside(reason) => aside(&reason.to_string()),
         Role::Ignored => aside("it is ignored"),
         Role::Origin | Role::SourceRow => aside("it is provenance"),
@@ -173,6 +179,7 @@ fn print(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
                 ("class", Some(&summary.rows_without_class), commonest(&summary.classes))
             }
             Content::Group { groups } => ("group", None, format!("{groups} groups")),
+            Content::Time => ("time", None, String::new()),
             Content::SetAside { reason } => ("set aside", None, reason.clone()),
         };
         let missing = missing.map(usize::to_string).unwrap_or_default();

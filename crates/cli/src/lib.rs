@@ -74,6 +74,8 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
+    #[cfg(unix)]
+    exit::clean_up_at_signals()?;
     // The main thread is one of the pool's, so small jobs never wait to be handed over.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
     pool.use_current_thread().build_global()?;

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use nominal_core::Model;
 use pipeline::Predictions;
 use table_io::{Unlabelled, check_output};
 
@@ -29,10 +28,10 @@ pub(crate) fn run(args: &Args, console: &Console) -> anyhow::Result<()> {
         check_output(output, &[&args.model, &args.data])?;
     }
     let model = saved::load(&args.model)?;
-    let rows = Unlabelled::read(&args.data, model.schema(), &args.reading.options())?;
+    let rows = Unlabelled::read(&args.data, &model, &args.reading.options())?;
     console.notices(rows.notices());
     console.notices(&model.drift(rows.columns()));
     let Predictions { scores, classes } =
         console.watch("Predicting", |progress| model.predict_columns(rows.columns(), progress))?;
-    Ok(rows.write_predictions(&scores, &classes, args.output.as_deref())?)
+    Ok(rows.write_predictions(&scores, &classes, None, &[], args.output.as_deref())?)
 }

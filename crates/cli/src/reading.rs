@@ -1,21 +1,25 @@
 //! The options that say how to read a table, which every command that reads one shares.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use report::wording::flag;
 use table_io::{Case, Decimal, ReadOptions};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Reading", about = None, long_about = None)]
 pub(crate) struct Reading {
-    /// The class column [default: the last that is not ignored, the group or provenance]
+    /// The class column [default: the last that has no other role]
     #[arg(long, value_name = "COLUMN")]
     target: Option<String>,
     /// Keep rows that share this column's value on one side of every split
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
+    /// Order the rows by this column of numbers or dates, and always test on later rows
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
     /// Read these columns as categories, or `all` of them
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     nominal: Vec<String>,
-    /// Read these columns as numbers
+    /// Read these columns as numbers, and dates as days
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     numeric: Vec<String>,
     /// Leave these columns out of learning
@@ -89,6 +93,7 @@ impl Reading {
         ReadOptions {
             target: self.target.clone(),
             group: self.group.clone(),
+            time: self.time.clone(),
             nominal: self.nominal.clone(),
             numeric: self.numeric.clone(),
             ignore: self.ignore.clone(),
@@ -109,29 +114,24 @@ impl Reading {
         let separator =
             |byte| word_for(&SEPARATORS, byte).unwrap_or_else(|| char::from(byte).into());
         let values = [
-            ("--target", self.target.clone()),
-            ("--group", self.group.clone()),
-            ("--nominal", list(&self.nominal)),
-            ("--numeric", list(&self.numeric)),
-            ("--ignore", list(&self.ignore)),
-            ("--missing", list(&self.missing)),
-            ("--case", self.case.and_then(|case| word_for(&CASES, case))),
-            ("--decimal", self.decimal.and_then(|mark| word_for(&DECIMALS, mark))),
-            ("--separator", self.separator.map(separator)),
-            ("--skip", self.skip.map(|lines| lines.to_string())),
-            ("--encoding", self.encoding.clone()),
-            ("--sheet", self.sheet.clone()),
+            ("target", self.target.clone()),
+            ("group", self.group.clone()),
+            ("time", self.time.clone()),
+            ("nominal", list(&self.nominal)),
+            ("numeric", list(&self.numeric)),
+            ("ignore", list(&self.ignore)),
+            ("missing", list(&self.missing)),
+            ("case", self.case.and_then(|case| word_for(&CASES, case))),
+            ("decimal", self.decimal.and_then(|mark| word_for(&DECIMALS, mark))),
+            ("separator", self.separator.map(separator)),
+            ("skip", self.skip.map(|lines| lines.to_string())),
+            ("encoding", self.encoding.clone()),
+            ("sheet", self.sheet.clone()),
         ];
-        let mut words = Vec::new();
-        for (flag, value) in values {
-            match value {
-                Some(value) if value.starts_with('-') => words.push(format!("{flag}={value}")),
-                Some(value) => words.extend([flag.to_owned(), value]),
-                None => {}
-            }
-        }
-        words.extend(self.no_header.then(|| "--no-header".to_owned()));
-        words.extend(self.header.then(|| "--header".to_owned()));
-        words
+        let given = values.into_iter().filter(|(_, value)| value.is_some());
+        let switches = [("no-header", self.no_header), ("header", self.header)];
+        let switches =
+            switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| (name, None));
+        given.chain(switches).flat_map(|(setting, value)| flag(setting, value)).collect()
     }
 }

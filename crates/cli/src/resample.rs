@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
+use nominal_core::text::PlainJson;
 use nominal_core::{Notice, Sampler, Seed, Table, Working};
 use pipeline::{Audit, Method};
 use report::terminal::table;
@@ -79,7 +80,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     }
 
     let (written, audit) = rayon::join(
-        || data.write_resampled(&resampled, args.provenance, args.output.as_deref()),
+        || data.write_resampled(&resampled.changes(), args.provenance, args.output.as_deref()),
         || (args.json || !console.is_quiet()).then(|| Audit::of(data.table(), &resampled)),
     );
     written?;
@@ -94,8 +95,10 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
             audit,
             notices: notices.map(|notice| report::wording::notice(&notice)).collect(),
         };
-        let json = serde_json::to_string_pretty(&summary)?;
-        write_file(None, |out| writeln!(out, "{json}"))?;
+        write_file(None, |out| {
+            serde_json::to_writer_pretty(PlainJson(&mut *out), &summary)?;
+            writeln!(out)
+        })?;
     } else {
         console.summary(&in_words(&classes, &audit));
     }

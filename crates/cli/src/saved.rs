@@ -1,6 +1,5 @@
 //! Opens a saved model, for the commands that take one.
 
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::Context;
@@ -9,16 +8,7 @@ use nominal_core::{Code, Error, Model};
 use pipeline::Classifier;
 
 pub(crate) fn load(path: &Path) -> anyhow::Result<Classifier> {
-    let read = || -> anyhow::Result<Classifier> {
-        let mut json = Vec::new();
-        if path == Path::new("-") {
-            std::io::stdin().read_to_end(&mut json)?;
-        } else {
-            json = std::fs::read(path)?;
-        }
-        Ok(Classifier::load(&json)?)
-    };
-    read().with_context(|| path.display().to_string())
+    Classifier::load(&table_io::read_file(path)?).with_context(|| path.display().to_string())
 }
 
 /// The code of the class that `--positive` names, if it is given.

@@ -45,6 +45,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     }
     let data = Dataset::read(&args.data, &args.reading.options())?;
     console.notices(data.notices());
+    let reading = data.reading().clone();
     let table = data.into_table().with_copies(args.copies);
     let table = if args.real_only { table.real().into_owned() } else { table };
     let goal = Goal::new(args.goal.aim(), args.goal.positive.as_deref(), &table)?;
@@ -62,6 +63,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
         }
     }
     console.notices(&fitted.notices);
+    let fitted = fitted.map(|model| model.with_reading(reading));
     write_file(args.output.as_deref(), |out| fitted.model.save(out))?;
     console.summary(&report::model::trained(&fitted.model, table.rows()));
     Ok(())

@@ -1,74 +1,101 @@
 use std::path::Path;
 
-use super::assemble::assemble;
-use super::infer::{self, Aside, Request, Rows};
-use super::read::{Format, Plan, RowIndex, Source, scan};
-use super::{Decimal, Error, ReadOptions, Result, write};
-use nominal_core::{Notice, Progress, Resampled, Table};
+#[cfg(feature = "arrow")]
+use arrow_array::RecordBatch;
+use nominal_core::{Changes, Model, Notice, Progress, Reading, Table};
 
-/// A file of labelled rows: its [`Table`], and the text needed to write its rows again unchanged.
+use crate::error::Result;
+use crate::infer::assemble::{Assembled, Purpose, assemble};
+use crate::options::ReadOptions;
+use crate::read::header::Format;
+use crate::read::source::{Input, Source};
+use crate::role::{FileColumn, Role};
+use crate::write;
+
+/// A file of labelled rows: its [`Table`], and what is needed to write its rows again unchanged.
 #[derive(Debug)]
 pub struct Dataset {
-    pub(super) source: Source,
-    pub(super) index: RowIndex,
-    /// The data row of each row of the table, from 0, unless every row has a class.
-    kept: Option<Vec<u32>>,
-    columns: Vec<FileColumn>,
-    table: Table,
+    source: Source,
+    read: Assembled,
+    reading: Reading,
     notices: Vec<Notice>,
-}
-
-/// One column of a file, and the part that it plays.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FileColumn {
-    /// Its heading, or `column3` and the like where it has none.
-    pub name: String,
-    /// What became of it.
-    pub role: Role,
-    pub(super) decimal: Decimal,
-    /// How it first spells a missing cell.
-    pub(super) missing: Option<String>,
-}
-
-/// What became of a column. Whatever its role, it is carried into the output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// It is the table's feature at this position.
-    Feature(usize),
-    /// It holds the classes.
-    Target,
-    /// It gives each row its group.
-    Group,
-    /// An option left it out, or a KEEL file's list of inputs did.
-    Ignored,
-    /// It was left out for this reason.
-    Aside(Aside),
-    /// It is `_origin`, which marks the synthetic rows.
-    Origin,
-    /// It is `_source_row`.
-    SourceRow,
 }
 
 impl Dataset {
     /// Reads `path`, or standard input for `-`. The format is told from the contents.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Dataset> {
-        Dataset::load(path, options).map_err(|error| error.in_file(path))
+        Dataset::load(Input::File(path), options, Purpose::Learn)
+    }
+
+    /// Reads like [`Dataset::read`], for a look at the file: a column with more categories than a
+    /// table can hold is set aside, where it would otherwise be an error.
+    pub fn survey(path: &Path, options: &ReadOptions) -> Result<Dataset> {
+        Dataset::load(Input::File(path), options, Purpose::Survey)
+    }
+
+    /// Reads rows to test `model` on. The table has the model's schema, so its labels are in the
+    /// model's codes, and its features are read as [`Unlabelled`](crate::Unlabelled) reads them.
+    ///
+    /// The class column is found by the model's name for it, unless the options name another. Of the
+    /// other options that name columns, only the group and the time play a part.
+    pub fn read_for(path: &Path, model: &dyn Model, options: &ReadOptions) -> Result<Dataset> {
+        Dataset::load(Input::File(path), options, Purpose::Test(model))
+    }
+
+    /// Reads record batches by the rules for files, so that a data frame gives the same table as its
+    /// CSV. A dictionary column is nominal, whatever its values. The batches are shared, not copied.
+    #[cfg(feature = "arrow")]
+    pub fn from_arrow(batches: &[RecordBatch], options: &ReadOptions) -> Result<Dataset> {
+        Dataset::load(Input::Arrow(batches), options, Purpose::Learn)
+    }
+
+    /// Like [`Dataset::read_for`], from record batches.
+    #[cfg(feature = "arrow")]
+    pub fn from_arrow_for(
+        batches: &[RecordBatch],
+        model: &dyn Model,
+        options: &ReadOptions,
+    ) -> Result<Dataset> {
+        Dataset::load(Input::Arrow(batches), options, Purpose::Test(model))
+    }
+
+    fn load(input: Input, options: &ReadOptions, purpose: Purpose) -> Result<Dataset> {
+        let (mut notices, locate) = (Vec::new(), |error| input.locate(error));
+        let remembered = if let Purpose::Test(model) = purpose { model.reading() } else { None };
+        let source = Source::open(input, options, remembered, &mut notices).map_err(locate)?;
+        let read = assemble(&source, options, purpose, &mut notices).map_err(locate)?;
+        let features = read.columns.iter().filter(|column| matches!(column.role, Role::Feature(_)));
+        let measures = features
+            .filter_map(|column| Some((column.name.clone(), column.style.measure.clone()?)));
+        let reading = Reading {
+            missing: source.locale.missing.clone(),
+            decimal: options.decimal,
+            case: source.locale.case,
+            measures: measures.collect(),
+        };
+        Ok(Dataset { source, read, reading, notices })
     }
 
     /// The rows that have a class.
     pub fn table(&self) -> &Table {
-        &self.table
+        &self.read.table
     }
 
     /// Lets `progress` watch and cancel all work on its table.
     #[must_use]
-    pub fn with_progress(self, progress: &Progress) -> Dataset {
-        Dataset { table: self.table.with_progress(progress), ..self }
+    pub fn with_progress(mut self, progress: &Progress) -> Dataset {
+        self.read.table = self.read.table.with_progress(progress);
+        self
     }
 
-    /// The rows that have a class, without the file's text.
+    /// The rows that have a class, without the file.
     pub fn into_table(self) -> Table {
-        self.table
+        self.read.table
+    }
+
+    /// What gave the cells their meaning. A model that is trained on the table should keep it.
+    pub fn reading(&self) -> &Reading {
+        &self.reading
     }
 
     /// What the user should hear about how the file was read.
@@ -78,59 +105,55 @@ impl Dataset {
 
     /// The kind of file that it was.
     pub fn format(&self) -> &Format {
-        &self.source.format
+        &self.source.header.format
     }
 
     /// All of the file's columns, in order.
     pub fn columns(&self) -> &[FileColumn] {
-        &self.columns
+        &self.read.columns
     }
 
-    /// The number of data rows in the file, with a class or without.
+    /// The number of data rows in the file. The table lacks those without a class or a weight.
     pub fn data_rows(&self) -> usize {
-        self.index.starts.len()
+        self.source.rows()
+    }
+
+    /// The number of data rows that have no class.
+    pub fn rows_without_class(&self) -> usize {
+        self.read.rows_without_class
     }
 
     /// The file's data row, from 1, that holds `table_row`.
     pub fn data_row(&self, table_row: usize) -> usize {
-        self.kept.as_ref().map_or(table_row, |kept| kept[table_row] as usize) + 1
+        self.read.data_row(table_row) + 1
     }
 
-    /// Writes `resampled`, which must come from [`Dataset::table`], to `out` or standard output.
+    /// Writes the file with a sampler's `changes` to [`Dataset::table`], to `out` or standard output.
     ///
-    /// The real rows that were kept, and the rows without a class, come first, in their order and
-    /// with their text unchanged. `provenance` appends `_origin` and `_source_row`. A file that has
-    /// them already keeps their values, and a new row takes its source's `_source_row`.
+    /// The real rows that were kept, and the rows that are not in the table, come first, in their
+    /// order and unchanged. `provenance` appends `_origin` and `_source_row`. A file that has them
+    /// already keeps their values, and a new row takes its source's `_source_row`.
     pub fn write_resampled(
         &self,
-        resampled: &Resampled,
+        changes: &Changes,
         provenance: bool,
         out: Option<&Path>,
     ) -> Result<()> {
-        write::resampled(self, resampled, provenance, out)
+        write::save::save(
+            &write::resampled::output(&self.source, &self.read, changes, provenance)?,
+            out,
+        )
     }
 
-    fn load(path: &Path, options: &ReadOptions) -> Result<Dataset> {
-        let mut notices = Vec::new();
-        let source = Source::open(path, options, &mut notices)?;
-        if source.width() < 2 {
-            return Err(Error::data(
-                "there is only one column, and a table needs a feature and a class",
-            )
-            .advise("if the cells are separated, say how with --separator"));
-        }
-        let requests = infer::requests(&source, options)?;
-        if options.target.is_none() {
-            notices.extend(
-                infer::doubt_about_target(&source.names, &requests)
-                    .map(|text| Notice::new("doubtful-class", text)),
-            );
-        }
-        let plan = |(column, request): (usize, &Request)| request.plan(&source, column);
-        let plans: Vec<Plan> = requests.iter().enumerate().map(plan).collect();
-        let (index, cells) = scan(&source, &plans)?;
-        let (table, kept, columns) =
-            assemble(Rows::all(&source, &index), &requests, cells, &mut notices)?;
-        Ok(Dataset { source, index, kept, columns, table, notices })
+    /// What [`Dataset::write_resampled`] would write, as a record batch. Columns that came from Arrow
+    /// keep their types, except that whole numbers become floats where new rows have fractions.
+    #[cfg(feature = "arrow")]
+    pub fn resampled_to_arrow(&self, changes: &Changes, provenance: bool) -> Result<RecordBatch> {
+        write::arrow::batch(&write::resampled::output(
+            &self.source,
+            &self.read,
+            changes,
+            provenance,
+        )?)
     }
 }

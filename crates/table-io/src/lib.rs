@@ -1,8 +1,15 @@
-//! Reading and writing tables: CSV and TSV, ARFF, KEEL, `.xlsx` with the feature `xlsx`, and
-//! gzipped text with the feature `gzip`.
+//! Reading and writing tables: CSV and TSV, ARFF and KEEL, and more formats behind cargo features.
 //!
-//! Every format is first brought to delimited text, so one scanner and one set of rules for cells
-//! serve them all, and a row that is written back is copied from that text.
+//! | Feature | Adds |
+//! |---|---|
+//! | `gzip` | gzipped files |
+//! | `xlsx` | workbooks: `.xlsx` both ways, and `.xls`, `.xlsb` and `.ods` to read |
+//! | `arrow` | Arrow record batches in memory |
+//! | `parquet` | Parquet and Arrow IPC files |
+//!
+//! A format gives cells that are either typed or text (`read`). Only text has its meaning worked out
+//! (`spelling` and `locale`), and one set of rules then decides what each column is (`infer`). A real
+//! row that is written again is copied from its source (`write`).
 //!
 //! ```
 //! use table_io::{Dataset, ReadOptions, write_table};
@@ -18,29 +25,35 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod assemble;
+mod categories;
+mod cell;
 mod dataset;
 mod error;
 mod infer;
+mod limits;
+mod locale;
 mod options;
 mod read;
+mod role;
 mod spelling;
 mod unlabelled;
 mod write;
 
 use std::path::Path;
 
-pub use dataset::{Dataset, FileColumn, Role};
-pub use error::Error;
-pub use infer::Aside;
-pub use options::{Case, Decimal, ReadOptions};
-pub use read::Format;
-pub use unlabelled::Unlabelled;
-pub use write::{check_output, write_file, write_table};
-
 use nominal_core::Table;
+pub use nominal_core::{Case, Decimal};
 
-type Result<T, E = Error> = std::result::Result<T, E>;
+pub use dataset::Dataset;
+use error::Result;
+pub use error::{Cause, Error};
+pub use options::ReadOptions;
+pub use read::bytes::read_file;
+pub use read::header::Format;
+pub use role::{Aside, FileColumn, Role};
+pub use unlabelled::Unlabelled;
+pub use write::file::{check_output, check_page_output, remove_unfinished_files, write_file};
+pub use write::table::write_table;
 
 /// Reads a file under the default options, with its last column as the class.
 /// [`Dataset::read`] takes options and returns the notices too.

@@ -1,15 +1,20 @@
+use nominal_core::{Case, Decimal};
+
 /// How to read a file. The default works everything out from the file itself.
 ///
 /// Column names match whatever their case, where that is unambiguous.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
-    /// The class column. By default, the last that is not ignored, the group or provenance.
+    /// The class column. By default, the last that has no other role.
     pub target: Option<String>,
     /// A column whose value keeps rows on one side of every split. It is never a feature.
     pub group: Option<String>,
+    /// A column of numbers or dates that orders the rows, so that every split tests on later rows
+    /// than it trains on. It is never a feature.
+    pub time: Option<String>,
     /// Columns to read as categories. The name `all` stands for every feature not in `numeric`.
     pub nominal: Vec<String>,
-    /// Columns to read as numbers.
+    /// Columns to read as numbers, and dates as days.
     pub numeric: Vec<String>,
     /// Columns to leave out of learning. They are still carried into the output.
     pub ignore: Vec<String>,
@@ -17,7 +22,7 @@ pub struct ReadOptions {
     pub missing: Vec<String>,
     /// What to do with categories that differ only in case.
     pub case: Option<Case>,
-    /// The decimal mark. Once it is given, the other mark and spaces may group thousands.
+    /// The decimal mark of text. Once it is given, the other mark and spaces may group thousands.
     pub decimal: Option<Decimal>,
     /// The ASCII character between cells.
     pub separator: Option<u8>,
@@ -29,22 +34,4 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
     /// The name of a workbook's sheet, or its number from 1.
     pub sheet: Option<String>,
-}
-
-/// What to do with categories such as `Yes` and `yes`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Case {
-    /// They are one category, under its commonest spelling.
-    Merge,
-    /// They are different categories.
-    Keep,
-}
-
-/// The mark between a number's whole part and its fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decimal {
-    /// As in `12.5`.
-    Point,
-    /// As in `12,5`.
-    Comma,
 }

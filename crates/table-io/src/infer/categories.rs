@@ -1,15 +1,17 @@
-//! Categories and classes, from a column's distinct texts.
+//! Categories, from a column's distinct texts.
 
 use std::cmp::Reverse;
 
+use nominal_core::text::{listed, quoted};
+use nominal_core::{Case, Code, MISSING, Notice, Remedy};
 use rustc_hash::FxHashMap;
 
-use super::{Interpreter, Topic};
-use crate::read::{Declared, Words};
-use crate::spelling::{are_short, folded, is_number};
-use crate::{Case, Decimal, Error, Result};
-use nominal_core::text::{listed, quoted};
-use nominal_core::{Code, MISSING, limits};
+use super::interpreter::{Interpreter, as_missing};
+use crate::error::{Error, Result};
+use crate::read::header::Declared;
+use crate::read::words::{Entry, Words};
+use crate::spelling::numbers::is_number;
+use crate::spelling::words::{are_short, folded};
 
 impl Interpreter<'_> {
     /// The column's categories, of which there may be `limit`, and each row's code.
@@ -19,13 +21,11 @@ impl Interpreter<'_> {
         limit: usize,
         things: &str,
     ) -> Result<(Vec<String>, Vec<Code>)> {
-        let (source, mut codes) = (self.rows.source, vec![MISSING; words.texts.len()]);
+        let mut codes = vec![MISSING; words.texts.len()];
         let mut known: Vec<_> =
-            words.present().filter(|(_, text)| !source.spelling.is_missing(text)).collect();
-        let names: Vec<&str> = if let Some(Declared::Nominal(declared)) =
-            source.declared(self.index)
-        {
-            let is_category = |name: &&str| !source.spelling.is_missing(name);
+            words.present().filter(|&(id, _)| !words.is_missing(id, self.locale)).collect();
+        let names: Vec<&str> = if let Declared::Nominal(declared) = self.declared {
+            let is_category = |name: &&str| !self.locale.is_missing(name);
             let names: Vec<&str> =
                 declared.iter().map(String::as_str).filter(is_category).collect();
             let code_of: FxHashMap<&str, Code> = names.iter().copied().zip(0..=Code::MAX).collect();
@@ -34,7 +34,8 @@ impl Interpreter<'_> {
                     let cause =
                         format!("is not among the declared values: {}", listed(names.clone()));
                     self.fault(words, id, &cause)
-                        .advise("add it to the @attribute line, or to --missing")
+                        .advise("add it to the @attribute line")
+                        .remedy(as_missing(text))
                 })?;
             }
             names
@@ -51,18 +52,13 @@ impl Interpreter<'_> {
         };
         let within = nominal_core::Error::check_limit(names.len(), limit, things);
         within.map_err(|error| Error::from(error).in_column(self.name))?;
-        let missing = words.present().find(|&(id, _)| codes[id] == MISSING);
-        self.missing = missing.map(|(_, text)| text.to_owned());
+        self.note_missing(words, |id| codes[id] == MISSING);
         Ok((names.into_iter().map(String::from).collect(), words.spread(&codes)))
     }
 
     /// The spellings of each category, the commonest first, with the categories in byte order.
-    fn group_spellings(
-        &mut self,
-        words: &Words,
-        known: &[(usize, &str)],
-    ) -> Result<Vec<Vec<usize>>> {
-        let (case, text) = (self.rows.source.spelling.case, |id: usize| &*words.texts[id]);
+    fn group_spellings(&mut self, words: &Words, known: &[Entry]) -> Result<Vec<Vec<usize>>> {
+        let (case, text) = (self.locale.case, |id: usize| &*words.texts[id]);
         let (mut groups, mut group_of) = (Vec::<Vec<usize>>::new(), FxHashMap::default());
         let must_ask = case.is_none() && are_short(known.iter().map(|&(_, text)| text));
         for &(id, spelling) in known {
@@ -74,8 +70,10 @@ impl Interpreter<'_> {
                 && folded(text(other), Case::Keep) != folded(spelling, Case::Keep)
             {
                 let cause = format!("differs only in case from {}", quoted(text(other)));
-                let remedy = "pass --case merge if they are one category, or --case keep if not";
-                return Err(self.fault(words, id, &cause).advise(remedy));
+                return Err(self
+                    .fault(words, id, &cause)
+                    .remedy(Remedy::new("If they are one category", "case").to(["merge"]))
+                    .remedy(keep_case()));
             }
             groups[group].push(id);
         }
@@ -92,54 +90,15 @@ impl Interpreter<'_> {
                 if merged.next().is_some() { ", and merged other spellings likewise" } else { "" };
             let differs_in_case =
                 folded(text(ids[0]), Case::Keep) != folded(text(ids[1]), Case::Keep);
-            let option = if differs_in_case { " --case keep tells them apart." } else { "" };
-            let name = quoted(self.name);
-            let notice = format!("Read {others} as {kept} in the column {name}{more}.{option}");
-            self.remarks.push((Topic::Spellings, notice));
+            let text =
+                format!("Read {others} as {kept} in the column {}{more}.", quoted(self.name));
+            let notice = Notice::new("spellings-merged", text);
+            self.notices.push(if differs_in_case { notice.remedy(keep_case()) } else { notice });
         }
         Ok(groups)
     }
+}
 
-    /// The classes and each row's label, which is [`MISSING`] for a row without a class.
-    /// `is_vouched` says that the user has called the column nominal.
-    pub(crate) fn classes(
-        &mut self,
-        words: &Words,
-        is_vouched: bool,
-    ) -> Result<(Vec<String>, Vec<Code>)> {
-        let is_declared =
-            matches!(self.rows.source.declared(self.index), Some(Declared::Nominal(_)));
-        if !is_vouched && !is_declared {
-            self.check_looks_like_classes(words)?;
-        }
-        self.categories(words, limits::CLASSES, "classes")
-    }
-
-    fn check_looks_like_classes(&self, words: &Words) -> Result<()> {
-        let known = self.known(words);
-        let (values, cells) =
-            (known.len(), known.iter().map(|&(id, _)| words.counts[id]).sum::<usize>());
-        let looks = if known.iter().all(|(_, text)| is_number(text)) {
-            let is_whole =
-                |text| Decimal::Point.parse(text).is_some_and(|value| value.fract() == 0.0);
-            let is_continuous = if known.iter().all(|(_, text)| is_whole(text)) {
-                values > 20 && values * 5 > cells || values > 10 && values * 2 > cells
-            } else {
-                values > 10 || values > 2 && values * 2 > cells
-            };
-            is_continuous.then_some("continuous")
-        } else {
-            (values > 10 && self.is_distinct(words, &known)).then_some("like an identifier")
-        };
-        let Some(looks) = looks else { return Ok(()) };
-        let vouch = match values {
-            ..=limits::CLASSES => {
-                format!(", or pass {} if these are classes", self.option("--nominal"))
-            }
-            _ => format!(" (the limit is {} classes)", limits::CLASSES),
-        };
-        Err(Error::data(format!("the class looks {looks}, with {values} values in {cells} rows"))
-            .in_column(self.name)
-            .advise(format!("name the class column with --target{vouch}")))
-    }
+fn keep_case() -> Remedy {
+    Remedy::new("To tell them apart", "case").to(["keep"])
 }

@@ -1,57 +1,70 @@
 //! The rows of a file, and those among them that are not data.
 
-use crate::read::{Cursor, RowIndex, Source};
-use crate::{Error, Result};
+use crate::cell::Cell;
+use crate::error::{Error, Place, Result};
+use crate::read::header::{Format, no_header};
+use crate::read::source::Source;
+use crate::spelling::words::trim;
 
 /// The rows to interpret.
 #[derive(Clone, Copy)]
-pub(crate) struct Rows<'a> {
-    pub(crate) source: &'a Source,
-    pub(crate) index: &'a RowIndex,
-    /// The rows that have a class, unless all do.
-    pub(crate) kept: Option<&'a [u32]>,
+pub(super) struct Rows<'a> {
+    pub(super) source: &'a Source,
+    /// The rows to learn from, unless all are.
+    pub(super) kept: Option<&'a [u32]>,
     /// How many of those are not marked as synthetic.
-    pub(crate) real: usize,
+    pub(super) real: usize,
 }
 
 impl<'a> Rows<'a> {
-    pub(crate) fn all(source: &'a Source, index: &'a RowIndex) -> Rows<'a> {
-        Rows { source, index, kept: None, real: index.starts.len() }
+    pub(super) fn new(source: &'a Source, kept: Option<&'a [u32]>) -> Rows<'a> {
+        Rows { source, kept, real: kept.map_or(source.rows(), <[_]>::len) }
     }
 
     /// The file's data row, from 0, that holds `row`.
-    pub(crate) fn in_file(&self, row: usize) -> usize {
+    pub(super) fn in_file(&self, row: usize) -> usize {
         self.kept.map_or(row, |kept| kept[row] as usize)
     }
 
-    /// The line of the file on which `row` starts.
-    pub(crate) fn line(&self, row: usize) -> usize {
-        self.source.line_at(self.index.starts[self.in_file(row)])
+    pub(super) fn place(&self, row: usize) -> Place {
+        self.source.place(self.in_file(row))
+    }
+
+    /// Only where people type may a row be something other than data.
+    fn is_hand_made(&self) -> bool {
+        matches!(self.source.header.format, Format::Delimited(_) | Format::Sheet(_))
     }
 
     /// Stops at the second header that joining two files leaves.
-    pub(crate) fn check_not_header(&self, row: usize) -> Result<()> {
-        let mut cursor = Cursor::new(self.source, self.index);
-        let texts = cursor.cells(self.in_file(row)).map(|cell| self.source.cell_text(cell));
-        if texts.eq(self.source.headings.iter().map(String::as_str)) {
-            return Err(Error::data("this row repeats the header")
-                .at_line(self.line(row))
-                .advise("remove it, or pass --no-header if both are data"));
+    pub(super) fn check_not_header(&self, row: usize) -> Result<()> {
+        if !self.is_hand_made() {
+            return Ok(());
+        }
+        let mut cells = Vec::new();
+        self.source.reader().read(self.in_file(row), &mut cells)?;
+        let mut pairs = cells.into_iter().map(Cell::into_text).zip(&self.source.header.headings);
+        if pairs.all(|(text, heading)| trim(&text) == heading) {
+            let error = Error::data("this row repeats the header").at(self.place(row));
+            return Err(error.advise("remove it").remedy(no_header()));
         }
         Ok(())
     }
 
     /// Stops at a row that starts with `Total`, as no row above it does.
-    pub(crate) fn check_not_totals(&self, row: usize) -> Result<()> {
-        let mut cursor = Cursor::new(self.source, self.index);
+    pub(super) fn check_not_totals(&self, row: usize) -> Result<()> {
+        let (mut reader, mut cells) = (self.source.reader(), Vec::new());
         let mut says_total = |row| {
-            let first = cursor.cells(self.in_file(row)).next().unwrap_or_default();
-            let text = self.source.cell_text(first);
-            ["total", "totals", "grand total"].iter().any(|word| word.eq_ignore_ascii_case(&text))
+            let is_total = |text: &str| {
+                ["total", "totals", "grand total"]
+                    .iter()
+                    .any(|word| word.eq_ignore_ascii_case(text))
+            };
+            reader.read(self.in_file(row), &mut cells).is_ok()
+                && matches!(&cells[0], Cell::Text(text) if is_total(trim(text)))
         };
-        if self.source.declarations.is_none() && says_total(row) && !(0..row).any(says_total) {
+        if self.is_hand_made() && says_total(row) && !(0..row).any(says_total) {
             return Err(Error::data("this looks like a row of totals")
-                .at_line(self.line(row))
+                .at(self.place(row))
                 .advise("remove it, or move it up if it is data"));
         }
         Ok(())

@@ -1,20 +1,15 @@
-//! From a path to rows of cells. Nothing here knows what a column means.
+//! From a path, or from Arrow batches, to columns of cells. Nothing here knows what a column means.
 
 mod arff;
-mod bytes;
-mod index;
+#[cfg(feature = "arrow")]
+pub(crate) mod arrow;
+pub(crate) mod bytes;
+pub(crate) mod collect;
+pub(crate) mod columns;
+pub(crate) mod delimited;
+pub(crate) mod header;
 mod layout;
-mod scan;
-mod source;
-mod split;
-mod words;
+pub(crate) mod source;
+pub(crate) mod words;
 #[cfg(feature = "xlsx")]
 mod workbook;
-
-pub(super) use arff::Declared;
-pub(super) use index::{Cursor, RowIndex};
-pub(super) use scan::{Cells, Plan, scan};
-pub use source::Format;
-pub(super) use source::Source;
-pub(super) use split::{Splitter, cell_text};
-pub(super) use words::Words;

@@ -1,235 +1,237 @@
-//! A file of any format, held as delimited text.
+//! A table of any format, before its columns have a meaning.
 
-use std::borrow::Cow;
-use std::fmt;
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
+use nominal_core::{Notice, Reading};
 
-use super::arff::{self, Declared};
-use super::bytes::{self, Text};
-use super::layout::{self, Layout};
-use super::split::{self, Fault, FaultKind, Splitter};
-use crate::spelling::Spelling;
-use crate::{Decimal, Error, ReadOptions, Result};
-use nominal_core::text::quoted;
-use nominal_core::{Notice, limits};
+use super::arff::{self, Arff};
+#[cfg(feature = "arrow")]
+use super::arrow::Batches;
+use super::bytes::{self, Bytes, Text};
+use super::collect::collect;
+use super::columns::{self, Cells, Plan};
+use super::delimited::{Cursor, Delimited};
+use super::header::{Declared, Format, Header};
+#[cfg(feature = "xlsx")]
+use super::workbook::{self, Sheet};
+use crate::cell::Cell;
+use crate::error::{Error, Place, Result, leave_out};
+use crate::limits::check_memory;
+use crate::locale::Locale;
+use crate::options::ReadOptions;
 
-/// What kind of file a table was read from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// CSV or TSV, with this separator.
-    Delimited(u8),
-    /// Weka's ARFF, or KEEL's dialect of it.
-    Arff,
-    /// The sheet of this name in an `.xlsx` workbook.
-    Sheet(String),
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Format::Delimited(b'\t') => write!(out, "text separated by tabs"),
-            Format::Delimited(byte) => write!(out, "text separated by {:?}", char::from(*byte)),
-            Format::Arff => write!(out, "ARFF"),
-            Format::Sheet(name) => write!(out, "the sheet {}", quoted(name)),
-        }
-    }
-}
-
-/// Delimited text made from another format.
-#[derive(Debug, Default)]
-pub(super) struct Converted {
-    pub(super) text: Vec<u8>,
-    /// Where each row starts in the text, and its line in the file.
-    pub(super) lines: Vec<(usize, usize)>,
-}
-
-/// The rows of a file, and what its header says about them.
 #[derive(Debug)]
 pub(crate) struct Source {
-    text: Text,
-    /// As in [`Converted`]. Empty when the text is the file's own.
-    lines: Vec<(usize, usize)>,
-    pub(crate) format: Format,
-    pub(crate) separator: u8,
-    /// Whether the file's name says that it is separated by tabs.
-    pub(crate) is_named_tsv: bool,
-    /// Where the first row of data starts.
-    pub(super) body: usize,
-    /// The header's cells. Some may be empty.
-    pub(crate) headings: Vec<String>,
-    /// A distinct name for every column.
-    pub(crate) names: Vec<String>,
-    /// What an ARFF file says beyond its names and cells.
-    pub(crate) declarations: Option<arff::Declarations>,
-    pub(crate) spelling: Spelling,
+    pub(crate) header: Header,
+    pub(crate) body: Body,
+    pub(crate) locale: Locale,
     /// Whether each column starts with nothing but numbers.
     pub(crate) looks_numeric: Vec<bool>,
 }
 
-impl Source {
-    pub(crate) fn open(
-        path: &Path,
-        options: &ReadOptions,
-        notices: &mut Vec<Notice>,
-    ) -> Result<Source> {
-        if options.separator.is_some_and(|byte| !byte.is_ascii() || b"\"\r\n".contains(&byte)) {
-            return Err(Error::usage("--separator must be ASCII, and not a quote or a line end"));
-        }
-        let bytes = bytes::load(path)?;
-        if bytes.starts_with(b"PK\x03\x04") {
-            return Source::from_workbook(&bytes, options, notices);
-        }
-        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(Error::data("this is an old .xls workbook, or one with a password")
-                .advise("save it as .xlsx or CSV"));
-        }
-        if options.sheet.is_some() {
-            return Err(Error::usage("--sheet is for .xlsx workbooks, and this is not one"));
-        }
-        let text = Text::decode(bytes, options.encoding.as_deref())?;
-        if arff::is_arff(&text) {
-            return Source::from_arff(&text, options);
-        }
-        let start = (0..options.skip.unwrap_or(0))
-            .try_fold(0, |at, _| (at < text.len()).then(|| split::next_line(&text, at)))
-            .unwrap_or(text.len());
-        let separator = options.separator.unwrap_or_else(|| layout::guess_separator(&text, start));
-        let source = Source::new(text, Vec::new(), Format::Delimited(separator), options);
-        let name = path.to_string_lossy().to_ascii_lowercase();
-        let is_named_tsv =
-            [".tsv", ".tab"].iter().any(|end| name.trim_end_matches(".gz").ends_with(end));
-        Source { body: start, separator, is_named_tsv, ..source }.with_layout(options, notices)
-    }
-
-    fn new(
-        text: Text,
-        lines: Vec<(usize, usize)>,
-        format: Format,
-        options: &ReadOptions,
-    ) -> Source {
-        Source {
-            text,
-            lines,
-            format,
-            separator: b',',
-            is_named_tsv: false,
-            body: 0,
-            headings: Vec::new(),
-            names: Vec::new(),
-            declarations: None,
-            spelling: Spelling::new(options, Decimal::Point),
-            looks_numeric: Vec::new(),
-        }
-    }
-
-    fn from_arff(text: &[u8], options: &ReadOptions) -> Result<Source> {
-        let (names, declarations, rows) = arff::read(text)?;
-        let mut source = Source::new(rows.text.into(), rows.lines, Format::Arff, options);
-        source.spelling.missing.retain(|text| text != "?" || declarations.missing == "?");
-        let types = declarations.types.iter();
-        source.looks_numeric = types.map(|declared| *declared == Declared::Numeric).collect();
-        source.declarations = Some(declarations);
-        source.named(names)
-    }
-
+/// The rows, as each format holds them.
+#[derive(Debug)]
+pub(crate) enum Body {
+    Delimited(Delimited),
+    Arff(Arff),
     #[cfg(feature = "xlsx")]
-    fn from_workbook(
-        bytes: &[u8],
+    Sheet(Sheet),
+    #[cfg(feature = "arrow")]
+    Arrow(Batches),
+}
+
+/// Where a table is to be read from.
+#[derive(Clone, Copy)]
+pub(crate) enum Input<'a> {
+    File(&'a Path),
+    #[cfg(feature = "arrow")]
+    Arrow(&'a [arrow_array::RecordBatch]),
+}
+
+impl Input<'_> {
+    /// Adds the file's name to an error.
+    pub(crate) fn locate(self, error: Error) -> Error {
+        match self {
+            Input::File(path) => error.in_file(path),
+            #[cfg(feature = "arrow")]
+            Input::Arrow(_) => error,
+        }
+    }
+}
+
+impl Source {
+    /// `remembered` is how a model's training table was read.
+    pub(crate) fn open(
+        input: Input,
         options: &ReadOptions,
+        remembered: Option<&Reading>,
         notices: &mut Vec<Notice>,
     ) -> Result<Source> {
-        let (sheet, rows) = super::workbook::read(bytes, options, notices)?;
-        let source = Source::new(rows.text.into(), rows.lines, Format::Sheet(sheet), options);
-        source.with_layout(options, notices)
-    }
-
-    #[cfg(not(feature = "xlsx"))]
-    fn from_workbook(_: &[u8], _: &ReadOptions, _: &mut Vec<Notice>) -> Result<Source> {
-        Err(Error::data("reading a workbook needs the cargo feature `xlsx`"))
-    }
-
-    fn with_layout(self, options: &ReadOptions, notices: &mut Vec<Notice>) -> Result<Source> {
-        let Layout { headings, body, decimal, looks_numeric } =
-            layout::find(&self, options, notices)?;
-        let spelling = Spelling::new(options, decimal);
-        Source { body, spelling, looks_numeric, ..self }.named(headings)
-    }
-
-    fn named(self, headings: Vec<String>) -> Result<Source> {
-        nominal_core::Error::check_limit(headings.len(), limits::COLUMNS, "columns")?;
-        let mut taken = FxHashSet::default();
-        if let Some(name) = headings.iter().find(|name| !name.is_empty() && !taken.insert(*name)) {
-            return Err(Error::data(format!("the column name {} is repeated", quoted(name)))
-                .advise("give each column its own name, or pass --no-header if these are values"));
-        }
-        let name = |(index, heading): (usize, &String)| {
-            let mut name = heading.clone();
-            if name.is_empty() {
-                name = format!("column{}", index + 1);
-                while taken.contains(&name) {
-                    name.push('_');
-                }
+        let (header, body) = match input {
+            Input::File(path) => parse(bytes::load(path)?, path, options, notices)?,
+            #[cfg(feature = "arrow")]
+            Input::Arrow(batches) => {
+                let (header, batches) = Batches::in_memory(batches)?;
+                (header, Body::Arrow(batches))
             }
-            name
         };
-        let names = headings.iter().enumerate().map(name).collect();
-        Ok(Source { names, headings, ..self })
+        if options.sheet.is_some() && !matches!(header.format, Format::Sheet(_)) {
+            return Err(Error::usage("a sheet is named, but this is not a workbook"));
+        }
+        let head = match &body {
+            Body::Delimited(text) => text.head(),
+            Body::Arff(_) => Vec::new(),
+            #[cfg(feature = "xlsx")]
+            Body::Sheet(sheet) => sheet.head()?,
+            #[cfg(feature = "arrow")]
+            Body::Arrow(batches) => batches.head()?,
+        };
+        let locale = Locale::new(options, remembered.unwrap_or(&Reading::default()), &head);
+        let locale = if header.format == Format::Arff { locale.literal() } else { locale };
+        let looks_numeric =
+            header.declared.iter().enumerate().map(|(at, declared)| match declared {
+                Declared::Unknown => locale.are_numbers(&head[at]),
+                other => *other == Declared::Numeric,
+            });
+        let looks_numeric = looks_numeric.collect();
+        Ok(Source { header, body, locale, looks_numeric })
     }
 
-    pub(super) fn text(&self) -> &[u8] {
-        &self.text
+    /// Each column's cells.
+    pub(crate) fn scan(&self, plans: &[Plan]) -> Result<Vec<Cells<'_>>> {
+        let flaws = self.header.flaws.iter().filter(|flaw| plans[flaw.column] != Plan::Skip);
+        Error::gather(flaws.map(|flaw| {
+            let name = &self.header.names[flaw.column];
+            let error = Error::data(&flaw.cause).in_column(name).remedy(leave_out(name));
+            Err::<(), _>(flaw.line.into_iter().fold(error, Error::at_line))
+        }))?;
+        if !matches!(self.body, Body::Delimited(_)) {
+            // Such a file can be tiny beside its table, and any work on a table needs as much again.
+            check_memory(2 * columns::size(plans, self.rows()), "working on the table")?;
+        }
+        let mut columns = self.pass(plans)?;
+        if self.rows() == 0 {
+            return Err(Error::data("the file has a header but no rows"));
+        }
+        let again = |(plan, cells): (&Plan, &Cells)| match (plan, cells) {
+            (Plan::Numbers, Cells::Skipped) => Plan::Words,
+            _ => Plan::Skip,
+        };
+        let plans: Vec<Plan> = plans.iter().zip(&columns).map(again).collect();
+        if plans.contains(&Plan::Words) {
+            let read = columns.iter_mut().zip(self.pass(&plans)?);
+            read.filter(|(_, new)| matches!(new, Cells::Words(_)))
+                .for_each(|(old, new)| *old = new);
+        }
+        Ok(columns)
     }
 
-    /// Whether a copy needs a byte-order mark, without which Excel garbles its accents.
-    pub(crate) fn needs_byte_order_mark(&self) -> bool {
-        self.text.had_mark && !self.text.is_ascii()
-    }
-
-    pub(crate) fn width(&self) -> usize {
-        self.names.len()
-    }
-
-    pub(crate) fn declared(&self, column: usize) -> Option<&Declared> {
-        self.declarations.as_ref().map(|declarations| &declarations.types[column])
-    }
-
-    /// The weight of a data row, from 0.
-    pub(crate) fn weight(&self, row: usize) -> f64 {
-        let weights = self.declarations.as_ref().and_then(|arff| arff.weights.as_ref());
-        weights.map_or(1.0, |weights| weights[row])
-    }
-
-    /// ARFF quotes the spaces that belong to a value.
-    pub(crate) fn keeps_spaces(&self) -> bool {
-        self.format == Format::Arff
-    }
-
-    pub(crate) fn cell_text<'a>(&self, cell: &'a [u8]) -> Cow<'a, str> {
-        split::cell_text(cell, self.keeps_spaces())
-    }
-
-    pub(crate) fn splitter(&self, position: usize) -> Splitter<'_> {
-        Splitter::new(&self.text, self.separator, position)
-    }
-
-    /// The line of the file that holds `offset` of the text.
-    pub(crate) fn line_at(&self, offset: usize) -> usize {
-        match self.lines.partition_point(|&(start, _)| start <= offset) {
-            0 => split::line_at(&self.text, offset),
-            after => self.lines[after - 1].1,
+    /// One reading of the rows, in which a column that is not plain numbers after all is skipped.
+    fn pass(&self, plans: &[Plan]) -> Result<Vec<Cells<'_>>> {
+        match &self.body {
+            Body::Delimited(text) => text.scan(plans, &self.locale),
+            #[cfg(feature = "arrow")]
+            Body::Arrow(batches) => batches.scan(plans, &self.locale),
+            _ => collect(self.rows(), plans, &self.locale, || {
+                let mut reader = self.reader();
+                move |row, cells: &mut _| reader.read(row, cells)
+            }),
         }
     }
 
-    pub(super) fn explain(&self, fault: Fault) -> Error {
-        let error = Error::from(fault).at_line(self.line_at(fault.offset));
-        match (fault.kind, &self.format) {
-            (FaultKind::Width { .. }, Format::Delimited(_)) => error.advise(format!(
-                "mend the row, or pass --separator or --skip if this is not {}",
-                self.format
-            )),
-            _ => error,
+    /// The number of data rows. Delimited text knows it only after a scan.
+    pub(crate) fn rows(&self) -> usize {
+        match &self.body {
+            Body::Delimited(text) => text.rows(),
+            Body::Arff(arff) => arff.rows(),
+            #[cfg(feature = "xlsx")]
+            Body::Sheet(sheet) => sheet.rows(),
+            #[cfg(feature = "arrow")]
+            Body::Arrow(batches) => batches.rows(),
+        }
+    }
+
+    /// Where the data row `row`, from 0, is in the file.
+    pub(crate) fn place(&self, row: usize) -> Place {
+        match &self.body {
+            Body::Delimited(text) => Place::Line(text.line(row)),
+            Body::Arff(arff) => Place::Line(arff.line(row)),
+            #[cfg(feature = "xlsx")]
+            Body::Sheet(sheet) => Place::Line(sheet.line(row)),
+            #[cfg(feature = "arrow")]
+            Body::Arrow(_) => Place::Row(row + 1),
+        }
+    }
+
+    /// Each data row's weight, if any has one.
+    pub(crate) fn weights(&self) -> Option<&[f64]> {
+        if let Body::Arff(arff) = &self.body { arff.weights() } else { None }
+    }
+
+    pub(crate) fn delimited(&self) -> Option<&Delimited> {
+        if let Body::Delimited(text) = &self.body { Some(text) } else { None }
+    }
+
+    /// Whether the format tells numbers, dates and truth values from text, cell by cell.
+    pub(crate) fn is_typed(&self) -> bool {
+        !matches!(self.body, Body::Delimited(_) | Body::Arff(_))
+    }
+
+    pub(crate) fn reader(&self) -> RowReader<'_> {
+        RowReader { body: &self.body, cursor: None }
+    }
+}
+
+/// Tells the format from the first bytes, and reads the header.
+fn parse(
+    bytes: Bytes,
+    path: &Path,
+    options: &ReadOptions,
+    notices: &mut Vec<Notice>,
+) -> Result<(Header, Body)> {
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        #[cfg(not(feature = "xlsx"))]
+        return Err(Error::needs_feature("xlsx"));
+        #[cfg(feature = "xlsx")]
+        return workbook::open(&bytes, options, notices)
+            .map(|(header, sheet)| (header, Body::Sheet(sheet)));
+    }
+    let is_parquet =
+        bytes.starts_with(b"PAR1\x15") || bytes.starts_with(b"PAR1") && bytes.ends_with(b"\0PAR1");
+    if is_parquet || bytes.starts_with(b"ARROW1\0\0") || bytes.starts_with(b"\xff\xff\xff\xff") {
+        #[cfg(not(feature = "parquet"))]
+        return Err(Error::needs_feature("parquet"));
+        #[cfg(feature = "parquet")]
+        return Batches::from_file(bytes).map(|(header, batches)| (header, Body::Arrow(batches)));
+    }
+    let text = Text::decode(bytes, options.encoding.as_deref())?;
+    if arff::is_arff(&text) {
+        return Arff::open(text).map(|(header, arff)| (header, Body::Arff(arff)));
+    }
+    Delimited::open(text, path, options, notices)
+        .map(|(header, text)| (header, Body::Delimited(text)))
+}
+
+/// Reads data rows by their number, from 0.
+pub(crate) struct RowReader<'a> {
+    body: &'a Body,
+    cursor: Option<Cursor<'a>>,
+}
+
+impl<'a> RowReader<'a> {
+    /// Puts the row's cells in `cells`, with any spaces around their text.
+    pub(crate) fn read(&mut self, row: usize, cells: &mut Vec<Cell<'a>>) -> Result<()> {
+        cells.clear();
+        match self.body {
+            Body::Delimited(text) => {
+                self.cursor.get_or_insert_with(|| text.cursor()).read(row, cells);
+                Ok(())
+            }
+            Body::Arff(arff) => arff.read(row, cells),
+            #[cfg(feature = "xlsx")]
+            Body::Sheet(sheet) => sheet.read(row, cells),
+            #[cfg(feature = "arrow")]
+            Body::Arrow(batches) => batches.read(row, cells),
         }
     }
 }

@@ -1,31 +1,36 @@
-//! Translates rendered rows to ARFF.
+//! Writes ARFF.
 
 use std::io::{self, Write};
 use std::ops::Range;
 
+use nominal_core::Decimal;
+use nominal_core::text::quoted;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::output::{FieldKind, Output};
-use crate::Decimal;
-use crate::spelling::{Categories, Found};
-use nominal_core::text::quoted;
+use super::field::FieldKind;
+use super::output::Output;
+use super::quoter::end_row;
+use crate::categories::{Categories, Found};
+use crate::cell::{Cell, Value};
+use crate::error::{Error, Result};
+use crate::spelling::numbers::Notation;
 
 /// Some rows, and each column and value in them that the column's categories lack.
 type Block = (Vec<u8>, Vec<(usize, String)>);
 
 pub(super) fn write(output: &Output, relation: &str, sink: &mut dyn Write) -> io::Result<()> {
-    let names = output.fields.iter().map(|field| match field.kind {
+    let names = output.fields().map(|field| match field.kind {
         FieldKind::Category(names) => names,
         _ => &[],
     });
     let categories: Vec<_> =
-        names.map(|names| Categories::new(names, output.dialect.spelling)).collect();
+        names.map(|names| Categories::new(names, output.locale.case)).collect();
     // The rows come first, since the header must declare every value in them: also those in rows
     // without a class, and those that a model never saw.
     let blocks = output.blocks().into_par_iter().map(|rows| translate(output, &categories, rows));
-    let blocks = blocks.collect::<Vec<_>>().into_iter().collect::<io::Result<Vec<Block>>>()?;
-    let (mut unseen, mut listed) = (vec![Vec::new(); output.fields.len()], FxHashSet::default());
+    let blocks = blocks.collect::<Vec<_>>().into_iter().collect::<Result<Vec<Block>>>()?;
+    let (mut unseen, mut listed) = (vec![Vec::new(); output.width()], FxHashSet::default());
     for (column, text) in
         blocks.iter().flat_map(|(_, unseen)| unseen).filter(|pair| listed.insert(*pair))
     {
@@ -35,13 +40,13 @@ pub(super) fn write(output: &Output, relation: &str, sink: &mut dyn Write) -> io
     let mut header = Vec::from("@relation ");
     push_value(&mut header, relation);
     header.extend(b"\n\n");
-    for (field, unseen) in output.fields.iter().zip(unseen) {
+    for (field, unseen) in output.fields().zip(unseen) {
         header.extend(b"@attribute ");
-        push_value(&mut header, field.name);
+        push_value(&mut header, &field.name);
         match field.kind {
-            FieldKind::Number(_) => header.extend(b" numeric"),
+            FieldKind::Number => header.extend(b" numeric"),
             FieldKind::Carried => header.extend(b" string"),
-            FieldKind::Date("") => header.extend(b" date"),
+            FieldKind::Days(_) | FieldKind::Date("") => header.extend(b" date"),
             FieldKind::Date(pattern) => {
                 header.extend(b" date ");
                 push_value(&mut header, pattern);
@@ -63,47 +68,53 @@ pub(super) fn write(output: &Output, relation: &str, sink: &mut dyn Write) -> io
     blocks.iter().try_for_each(|(text, _)| sink.write_all(text))
 }
 
-fn translate(output: &Output, categories: &[Categories], rows: Range<usize>) -> io::Result<Block> {
+fn translate(output: &Output, categories: &[Categories], rows: Range<usize>) -> Result<Block> {
     let (mut out, mut unseen, mut buffer) = (Vec::new(), Vec::new(), zmij::Buffer::new());
-    let spelling = output.dialect.spelling;
-    output.each_row(rows, output.dialect.keeps_spaces, |row, cells| {
-        for (column, (field, text)) in output.fields.iter().zip(cells).enumerate() {
-            match field.kind {
-                FieldKind::Number(_) if spelling.is_missing_number(text) => out.push(b'?'),
-                FieldKind::Number(Decimal::Point)
-                    if Decimal::Point.parse_plain(text.as_bytes()).is_some() =>
-                {
-                    out.extend(text.as_bytes());
+    let (mut reader, mut cells) = (output.reader(), Vec::new());
+    for row in rows {
+        reader.read(row, &mut cells)?;
+        for (column, (field, cell)) in output.fields().zip(cells.drain(..)).enumerate() {
+            let cell = field.typed(cell, &output.locale);
+            match (field.kind, cell.value().and_then(Value::number), cell) {
+                (.., Cell::Typed(Value::Missing)) => out.push(b'?'),
+                (FieldKind::Number, Some(value), _) => {
+                    out.extend(Decimal::Point.format(value, &mut buffer).as_bytes())
                 }
-                FieldKind::Number(decimal) => {
-                    let value = spelling.number(text, decimal).ok_or_else(|| {
-                        let (text, name) = (quoted(text), quoted(field.name));
-                        io::Error::other(format!(
-                            "ARFF cannot hold {text} in the numeric column {name}"
-                        ))
-                    })?;
-                    out.extend(Decimal::Point.format(value, &mut buffer).as_bytes());
+                (FieldKind::Number, _, Cell::Typed(Value::Bool(value, _))) => {
+                    out.push(b'0' + u8::from(value))
                 }
-                FieldKind::Category(names) => match categories[column].find(text) {
-                    Found::Known(code) => push_value(&mut out, &names[usize::from(code)]),
-                    Found::Missing => out.push(b'?'),
-                    Found::Unseen => {
-                        push_value(&mut out, text);
-                        unseen.push((column, text.to_string()));
+                (FieldKind::Days(_), _, Cell::Typed(Value::DateTime(at) | Value::Instant(at))) => {
+                    out.extend(at.format("%Y-%m-%dT%H:%M:%S").to_string().as_bytes());
+                }
+                (FieldKind::Days(_), _, Cell::Typed(Value::Time(time))) => {
+                    out.extend(time.format("1970-01-01T%H:%M:%S").to_string().as_bytes());
+                }
+                (FieldKind::Number | FieldKind::Days(_), _, cell) => {
+                    let cause =
+                        format!("ARFF cannot hold {} among numbers", quoted(&cell.into_text()));
+                    return Err(Error::data(cause).in_column(&field.name));
+                }
+                (FieldKind::Category(names), _, cell) => {
+                    let text = cell.into_text();
+                    match categories[column].find(&text) {
+                        Found::Known(code) => push_value(&mut out, &names[usize::from(code)]),
+                        Found::Missing => out.push(b'?'),
+                        Found::Unseen => {
+                            push_value(&mut out, &text);
+                            unseen.push((column, text.into_owned()));
+                        }
                     }
-                },
-                _ if spelling.is_missing(text) => out.push(b'?'),
-                _ => push_value(&mut out, text),
+                }
+                (.., cell) => push_value(&mut out, &cell.into_text()),
             }
             out.push(b',');
         }
-        let weight = (output.weight)(row);
+        let weight = output.weight(row);
         if weight != 1.0 {
             write!(out, "{{{}}},", Decimal::Point.format(weight, &mut buffer))?;
         }
-        super::end_row(&mut out);
-        Ok(())
-    })?;
+        end_row(&mut out);
+    }
     Ok((out, unseen))
 }
 

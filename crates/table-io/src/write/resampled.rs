@@ -1,126 +1,126 @@
-//! Renders a file's real rows from their own text, and then the synthetic ones.
+//! A file's real rows, and then the synthetic ones.
 
-use std::ops::Range;
-use std::path::Path;
+use std::borrow::Cow;
+use std::mem::discriminant;
+use std::sync::LazyLock;
 
-use super::maker::{Fill, Maker};
-use super::output::{Dialect, Field, FieldKind, Output, origin_marks};
-use super::{Quoter, end_row};
-use crate::infer::{ORIGIN, SOURCE_ROW};
-use crate::read::Cursor;
-use crate::{Dataset, Decimal, Error, FileColumn, Result, Role};
-use nominal_core::{Origin, Resampled, Table};
+use nominal_core::{Changes, Code, Column, Decimal, gather};
 
-pub(crate) fn resampled(
-    data: &Dataset,
-    resampled: &Resampled,
+use super::field::{Field, FieldKind, Fill};
+use super::output::Output;
+use crate::cell::Cell;
+use crate::error::{Error, Result};
+use crate::infer::assemble::Assembled;
+use crate::read::source::Source;
+use crate::role::{ORIGIN, Role, SOURCE_ROW, Style};
+
+/// The values of `_origin`, for a real row and a synthetic one.
+static MARKS: LazyLock<[String; 2]> = LazyLock::new(|| ["real".into(), "synthetic".into()]);
+
+/// The column `_origin`, given whether each row is synthetic.
+pub(super) fn origin_field(marks: impl Iterator<Item = bool>) -> Field<'static> {
+    let fill = Fill::codes(marks.map(Code::from).collect::<Vec<_>>(), &*MARKS);
+    Field::new(ORIGIN, FieldKind::Category(&*MARKS), Style::plain(Decimal::Point), fill)
+}
+
+pub(crate) fn output<'a>(
+    source: &'a Source,
+    data: &'a Assembled,
+    changes: &'a Changes,
     provenance: bool,
-    out: Option<&Path>,
-) -> Result<()> {
-    let (source, table, origins) = (&data.source, &resampled.table, &resampled.origins);
-    let is_ours = |origin: &Origin| origin.row() < data.table().rows();
-    if table.schema() != data.table().schema()
-        || origins.len() != table.rows()
-        || !origins.iter().all(is_ours)
+) -> Result<Output<'a>> {
+    let (table, Changes { kept, made, sources, .. }) = (&data.table, changes);
+    let fits = |(new, real): (&Column, &Column)| {
+        new.rows() == sources.len() && discriminant(new) == discriminant(real)
+    };
+    if made.len() != table.columns().len()
+        || !made.iter().zip(table.columns()).all(fits)
+        || kept.iter().chain(sources).any(|&row| row as usize >= table.rows())
     {
-        return Err(Error::data("the resampled table does not come from this file"));
+        return Err(Error::data("the changes are not to the table of this file"));
     }
-    let (copied, made) = rows_to_write(data, origins);
-    let (quoter, marks) = (Quoter::new(source.separator), origin_marks());
-    let (kinds, fills): (Vec<_>, Vec<_>) =
-        data.columns().iter().map(|column| plan_column(column, table, &marks, &quoter)).unzip();
-    let mut fields = Field::all_of(source, kinds);
-    let mut append = |role, name, kind| {
-        let is_wanted = provenance && data.columns().iter().all(|column| column.role != role);
-        fields.extend(is_wanted.then_some(Field { heading: name, name, kind }));
-        is_wanted
-    };
-    let adds_origin = append(Role::Origin, ORIGIN, FieldKind::Category(&marks));
-    let adds_source_row = append(Role::SourceRow, SOURCE_ROW, FieldKind::Number(Decimal::Point));
-    let finish = |out: &mut Vec<u8>, mark: &str, data_row: usize| {
-        if adds_origin {
-            quoter.push_cell(out, mark);
-        }
-        if adds_source_row {
-            quoter.push_verbatim(out, (data_row + 1).to_string().as_bytes());
-        }
-        end_row(out);
-    };
-    let inherits = fills.iter().any(|fill| matches!(fill, Fill::Inherited));
+    let copied = rows_to_copy(source, data, kept);
+    let parents: Vec<u32> = sources.iter().map(|&row| data.data_row(row as usize) as u32).collect();
+    let own = (0..data.columns.len()).map(|at| field(source, data, at, changes));
+    let lacks = |role| provenance && data.columns.iter().all(|column| column.role != role);
+    let mut added = Vec::new();
+    if lacks(Role::Origin) {
+        added.push(origin_field((0..copied.len() + parents.len()).map(|row| row >= copied.len())));
+    }
+    if lacks(Role::SourceRow) {
+        let rows = copied.iter().chain(&parents);
+        let fill = Fill::Integers(rows.map(|row| row + 1).collect());
+        added.push(Field::new(SOURCE_ROW, FieldKind::Number, Style::plain(Decimal::Point), fill));
+    }
+    Ok(Output {
+        source: Some(source),
+        locale: Cow::Borrowed(&source.locale),
+        own: own.collect::<Result<_>>()?,
+        added,
+        copied: copied.into(),
+        parents,
+        made_weights: table.weights().map(|weights| gather(weights, sources)),
+    })
+}
 
-    let render = |rows: Range<usize>, out: &mut Vec<u8>| {
-        let (mut cursor, mut maker) =
-            (Cursor::new(source, &data.index), Maker::new(&fills, &quoter));
-        for &row in copied.iter().take(rows.end).skip(rows.start) {
-            quoter.push_verbatim(out, cursor.text(row as usize));
-            finish(out, &marks[0], row as usize);
-        }
-        // The row before, and where its text starts.
-        let mut last: Option<(usize, usize)> = None;
-        let among_made = |row: usize| row.saturating_sub(copied.len());
-        for &row in &made[among_made(rows.start)..among_made(rows.end)] {
-            let (row, start) = (row as usize, out.len());
-            let repeats = |&(before, _): &(usize, usize)| {
-                origins[before] == origins[row]
-                    && table.columns().iter().all(|column| column.key(before) == column.key(row))
-            };
-            if let Some((_, text)) = last.replace((row, start)).filter(repeats) {
-                out.extend_from_within(text..);
-                continue;
+/// The data rows that are `kept` of the table, and those that were never in it.
+fn rows_to_copy(source: &Source, data: &Assembled, kept: &[u32]) -> Vec<u32> {
+    let mut is_kept = vec![true; source.rows()];
+    (0..data.table.rows()).for_each(|row| is_kept[data.data_row(row)] = false);
+    kept.iter().for_each(|&row| is_kept[data.data_row(row as usize)] = true);
+    (0..is_kept.len() as u32).filter(|&row| is_kept[row as usize]).collect()
+}
+
+/// The file's column at `at`, with its cells in the new rows.
+fn field<'a>(
+    source: &'a Source,
+    data: &'a Assembled,
+    at: usize,
+    changes: &'a Changes,
+) -> Result<Field<'a>> {
+    let (schema, column) = (data.table.schema(), &data.columns[at]);
+    let mut field = Field::of(source, at, column, column.feature(schema));
+    let mut real_codes = None;
+    field.fill = match column.role {
+        Role::Feature(feature) => {
+            match (&data.table.columns()[feature], &changes.made[feature], field.kind) {
+                (Column::Numeric(real), Column::Numeric(new), FieldKind::Days(_)) => {
+                    Fill::Days(new, real.iter().all(|days| days.is_nan() || days.fract() == 0.0))
+                }
+                (real, new, _) => {
+                    real_codes =
+                        if let Column::Nominal(codes) = real { Some(&codes[..]) } else { None };
+                    Fill::feature(&schema.features[feature], new)
+                }
             }
-            let data_row = data.data_row(origins[row].row()) - 1;
-            let cells = if inherits { cursor.cells(data_row).collect() } else { Vec::new() };
-            maker.push(out, row, &cells);
-            finish(out, &marks[1], data_row);
         }
+        Role::Target => {
+            (field.kind, real_codes) =
+                (FieldKind::Category(&schema.classes), Some(data.table.labels()));
+            field.is_untyped = !source.is_typed();
+            Fill::codes(gather(data.table.labels(), &changes.sources), &schema.classes)
+        }
+        Role::Origin => {
+            field.kind = FieldKind::Category(&*MARKS);
+            Fill::Constant(Cell::Text(MARKS[1].as_str().into()))
+        }
+        Role::Group | Role::Time | Role::SourceRow => Fill::Inherited,
+        Role::Ignored | Role::Aside(_) => Fill::Constant(Cell::MISSING),
     };
-    let weight = |row: usize| match copied.get(row) {
-        Some(&data_row) => source.weight(data_row as usize),
-        None => table.weight(made[row - copied.len()] as usize),
-    };
-    let rows = copied.len() + made.len();
-    Output { fields, dialect: Dialect::of(source), rows, render: &render, weight: &weight }
-        .write(out)
-}
-
-/// The file's rows to copy, and the resampled table's rows to make.
-fn rows_to_write(data: &Dataset, origins: &[Origin]) -> (Vec<u32>, Vec<u32>) {
-    let (mut is_kept, mut made) = (vec![true; data.data_rows()], Vec::new());
-    (0..data.table().rows()).for_each(|row| is_kept[data.data_row(row) - 1] = false);
-    for (row, origin) in (0..).zip(origins) {
-        match origin {
-            Origin::Real(_) => is_kept[data.data_row(origin.row()) - 1] = true,
-            Origin::Synthetic(_) => made.push(row),
+    // A new row's category has the type that a real row gives it: a number, a date or a truth value.
+    if let (Fill::Codes { cells, examples, .. }, Some(codes), true) =
+        (&mut field.fill, real_codes, source.is_typed())
+    {
+        *examples = vec![None; cells.len()];
+        let (mut reader, mut row_cells) = (source.reader(), Vec::new());
+        for (row, &code) in codes.iter().enumerate() {
+            let Some(example @ None) = examples.get_mut(usize::from(code)) else { continue };
+            *example = Some(data.data_row(row) as u32);
+            reader.read(data.data_row(row), &mut row_cells)?;
+            if let Some(value) = row_cells[at].value() {
+                cells[usize::from(code)] = Cell::Typed(value);
+            }
         }
     }
-    ((0..is_kept.len() as u32).filter(|&row| is_kept[row as usize]).collect(), made)
-}
-
-/// A column's type if the table knows it, and what a synthetic row holds there.
-fn plan_column<'a>(
-    column: &'a FileColumn,
-    table: &'a Table,
-    marks: &'a [String; 2],
-    quoter: &Quoter,
-) -> (Option<FieldKind<'a>>, Fill<'a>) {
-    let (schema, missing) = (table.schema(), column.missing.as_deref().unwrap_or(""));
-    match column.role {
-        Role::Feature(at) => (
-            Some(FieldKind::of(&schema.features[at], column.decimal)),
-            Fill::feature(
-                &schema.features[at],
-                &table.columns()[at],
-                column.decimal,
-                missing,
-                quoter,
-            ),
-        ),
-        Role::Target => (
-            Some(FieldKind::Category(&schema.classes)),
-            Fill::codes(table.labels(), &schema.classes, missing, quoter),
-        ),
-        Role::Origin => (Some(FieldKind::Category(marks)), Fill::Constant(&marks[1])),
-        Role::Group | Role::SourceRow => (None, Fill::Inherited),
-        Role::Ignored | Role::Aside(_) => (None, Fill::Constant("")),
-    }
+    Ok(field)
 }

@@ -1,55 +1,52 @@
-//! Renders a table that comes from no file.
+//! A table that comes from no file.
 
-use std::ops::Range;
+use std::borrow::Cow;
 use std::path::Path;
 
-use super::maker::{Fill, Maker};
-use super::output::{Dialect, Field, FieldKind, Output, origin_marks};
-use super::{Quoter, end_row};
-use crate::infer::ORIGIN;
-use crate::spelling::Spelling;
-use crate::{Decimal, ReadOptions, Result};
-use nominal_core::{Code, Feature, Table};
+use nominal_core::{Decimal, Table};
 
-/// Writes `table` as CSV, TSV, ARFF or `.xlsx`, by the extension of `path`, with the class last.
+use super::field::{Field, FieldKind, Fill};
+use super::output::Output;
+use super::resampled::origin_field;
+use super::save::save;
+use crate::error::Result;
+use crate::locale::Locale;
+use crate::role::Style;
+
+/// Writes `table` in the format that the extension of `path` names, with the class last.
 ///
-/// Synthetic rows are marked in a further column, `_origin`. Only ARFF keeps the weights, the order
-/// of the categories, and the type of a nominal column of digits.
+/// Synthetic rows are marked in a further column, `_origin`. Only ARFF keeps the weights and the order
+/// of the categories, and CSV and workbooks forget that a column of digits is nominal.
 pub fn write_table(table: &Table, path: impl AsRef<Path>) -> Result<()> {
-    let (schema, marks, quoter) = (table.schema(), origin_marks(), Quoter::new(b','));
-    let mut names = schema.features.iter().flat_map(Feature::categories).chain(&schema.classes);
-    let missing = if names.any(|name| name == "?") { "" } else { "?" };
-    let mut spelling = Spelling::new(&ReadOptions::default(), Decimal::Point);
-    spelling.missing = vec![missing.to_owned()];
-
-    let field = |name, kind| Field { heading: name, name, kind };
-    let (mut fields, mut fills) = (Vec::new(), Vec::new());
+    let (schema, style) = (table.schema(), Style::plain(Decimal::Point));
+    let mut own = Vec::new();
     for (feature, column) in schema.features.iter().zip(table.columns()) {
-        fields.push(field(&feature.name, FieldKind::of(feature, Decimal::Point)));
-        fills.push(Fill::feature(feature, column, Decimal::Point, missing, &quoter));
+        own.push(Field::new(
+            &feature.name,
+            FieldKind::of(feature),
+            style.clone(),
+            Fill::feature(feature, column),
+        ));
     }
-    fields.push(field(&schema.target, FieldKind::Category(&schema.classes)));
-    fills.push(Fill::codes(table.labels(), &schema.classes, missing, &quoter));
-    let origins: Vec<Code> = (0..table.rows()).map(|row| table.is_synthetic(row).into()).collect();
-    if origins.contains(&1) {
-        fields.push(field(ORIGIN, FieldKind::Category(&marks)));
-        fills.push(Fill::codes(&origins, &marks, missing, &quoter));
-    }
-    let render = |rows: Range<usize>, out: &mut Vec<u8>| {
-        let mut maker = Maker::new(&fills, &quoter);
-        for row in rows {
-            maker.push(out, row, &[]);
-            end_row(out);
-        }
+    let labels = Fill::codes(table.labels(), &schema.classes);
+    own.push(Field::new(
+        &schema.target,
+        FieldKind::Category(&schema.classes),
+        style.clone(),
+        labels,
+    ));
+    let marks = (0..table.rows()).map(|row| table.is_synthetic(row));
+    let output = Output {
+        source: None,
+        locale: Cow::Owned(Locale::plain()),
+        own,
+        added: (table.real_rows() < table.rows())
+            .then(|| origin_field(marks))
+            .into_iter()
+            .collect(),
+        copied: Cow::Borrowed(&[]),
+        parents: (0..table.rows() as u32).collect(),
+        made_weights: table.weights().map(Vec::from),
     };
-    let dialect = Dialect {
-        separator: b',',
-        csv_separator: b',',
-        spelling: &spelling,
-        keeps_spaces: true,
-        byte_order_mark: false,
-    };
-    let weight = |row| table.weight(row);
-    Output { fields, dialect, rows: table.rows(), render: &render, weight: &weight }
-        .write(Some(path.as_ref()))
+    save(&output, Some(path.as_ref()))
 }

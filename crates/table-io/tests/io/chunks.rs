@@ -1,6 +1,6 @@
 //! A file that is read in several chunks gives what one pass through it gives.
 
-use nominal_core::{Column, Resampled, Table};
+use nominal_core::{Changes, Column, Table};
 use table_io::ReadOptions;
 
 use crate::{read, scratch};
@@ -35,7 +35,7 @@ fn quoted_line_breaks_and_blank_rows_may_fall_anywhere() {
             on_threads(threads, || {
                 let dataset = read(&text, &ReadOptions::default()).unwrap();
                 assert!(*dataset.table() == expected);
-                let all = Resampled::keeping(dataset.table(), |_| true, Vec::new());
+                let all = Changes::keeping(dataset.table(), |_| true, Vec::new());
                 dataset.write_resampled(&all, false, Some(&out)).unwrap();
             });
             assert!(std::fs::read_to_string(out).unwrap() == clean);

@@ -1,12 +1,12 @@
 //! A damaged file gives a table or an error of one line, and never a panic.
 
-use nominal_core::Resampled;
+use nominal_core::Changes;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use table_io::{Dataset, ReadOptions, Unlabelled};
 
-use crate::{read, scratch, seeded};
+use crate::{Untrained, read, scratch, seeded};
 
 const CSV: &str = "Title\r\n\r\nid;size;\"no;te\";class;_origin\r\n1;1,5;\"a\"\"b\";yes;real\r\n\
                    2;NA;né;no;real\r\n3;2,25;né;;real\r\n4;7;\"a\nb\";no;synthetic\r\n";
@@ -51,12 +51,12 @@ fn check(original: &str, edits: &[Edit]) {
     }
     let ((_folder, path), options) = (scratch("damaged"), ReadOptions::default());
     std::fs::write(&path, bytes).unwrap();
-    let schema = read(original, &options).unwrap().table().schema().clone();
-    let mut errors = Vec::from_iter(Unlabelled::read(&path, &schema, &options).err());
+    let model = Untrained::on(&read(original, &options).unwrap());
+    let mut errors = Vec::from_iter(Unlabelled::read(&path, &model, &options).err());
     match Dataset::read(&path, &options) {
         Err(error) => errors.push(error),
         Ok(dataset) => {
-            let all = Resampled::keeping(dataset.table(), |_| true, Vec::new());
+            let all = Changes::keeping(dataset.table(), |_| true, Vec::new());
             dataset.write_resampled(&all, true, Some(&path.with_extension("tsv"))).unwrap();
             errors.extend(
                 dataset.write_resampled(&all, true, Some(&path.with_extension("arff"))).err(),

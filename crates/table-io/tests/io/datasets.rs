@@ -46,8 +46,8 @@ fn no_dataset_loses_its_first_row_unnoticed_without_its_header() {
         let text = std::fs::read_to_string(&path).unwrap();
         let said = match crate::read(text.split_once('\n').unwrap().1, &ReadOptions::default()) {
             Ok(dataset) => dataset.notices().iter().map(ToString::to_string).collect(),
-            Err(error) => error.to_string(),
+            Err(error) => format!("{:?}", error.remedies()),
         };
-        assert!(said.contains("--no-header"), "{path:?}: {said}");
+        assert!(said.contains("no-header"), "{path:?}: {said}");
     }
 }

@@ -8,9 +8,34 @@ mod writing;
 
 use std::path::PathBuf;
 
+use nominal_core::{Column, Model, Reading, Schema, Scores};
 use proptest::test_runner::{Config, RngSeed};
 use table_io::{Dataset, Error, ReadOptions};
 use tempfile::TempDir;
+
+/// A model that knows only how its table was read.
+struct Untrained(Schema, Reading);
+
+impl Untrained {
+    fn on(data: &Dataset) -> Untrained {
+        Untrained((**data.table().schema()).clone(), data.reading().clone())
+    }
+}
+
+impl Model for Untrained {
+    fn schema(&self) -> &Schema {
+        &self.0
+    }
+
+    fn score_columns(&self, columns: &[Column]) -> Scores {
+        let classes = self.0.classes.len();
+        Scores::new(classes, vec![1.0 / classes as f64; classes * columns[0].rows()])
+    }
+
+    fn reading(&self) -> Option<&Reading> {
+        Some(&self.1)
+    }
+}
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() }

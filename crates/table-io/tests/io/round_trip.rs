@@ -71,6 +71,10 @@ proptest! {
             "t.csv.gz",
             #[cfg(feature = "xlsx")]
             "t.xlsx",
+            #[cfg(feature = "parquet")]
+            "t.parquet",
+            #[cfg(feature = "parquet")]
+            "t.arrow",
         ];
         for name in names {
             prop_assert_eq!(&written_and_read(&table, name), &table, "{}", name);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use nominal_core::{Column, MISSING, Resampled};
+use nominal_core::{Changes, Column, MISSING};
 use table_io::{ReadOptions, write_file};
 
 use crate::{read, scratch};
@@ -23,7 +23,8 @@ fn synthetic_rows_are_spelled_like_the_file() {
 
     let sizes = Column::Numeric(vec![0.25, 0.25, 0.25, 3.0, f64::NAN]);
     let made = vec![sizes, Column::Nominal(vec![0, 0, 0, 1, MISSING])];
-    let resampled = Resampled::adding(dataset.table(), made, &[0, 0, 2, 2, 1], Vec::new()).unwrap();
+    let resampled =
+        Changes::adding(dataset.table(), made, vec![0, 0, 2, 2, 1], Vec::new()).unwrap();
     let (_folder, out) = scratch("out.csv");
     dataset.write_resampled(&resampled, true, Some(&out)).unwrap();
     assert_eq!(
@@ -44,7 +45,7 @@ fn synthetic_rows_are_spelled_like_the_file() {
 #[test]
 fn a_row_without_a_class_outlives_undersampling() {
     let dataset = read("x,class\n5,a\n7,?\n5,b\n8,a\n", &ReadOptions::default()).unwrap();
-    let resampled = Resampled::keeping(dataset.table(), |row| row > 0, Vec::new());
+    let resampled = Changes::keeping(dataset.table(), |row| row > 0, Vec::new());
     let (_folder, out) = scratch("out.csv");
     dataset.write_resampled(&resampled, false, Some(&out)).unwrap();
     assert_eq!(fs::read_to_string(out).unwrap(), "x,class\n7,?\n5,b\n8,a\n");

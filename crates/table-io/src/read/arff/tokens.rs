@@ -2,18 +2,34 @@
 
 use std::borrow::Cow;
 
-use crate::{Error, Result};
 use nominal_core::text::quoted;
 
+use crate::error::{Error, Result};
+
 /// What is left of a line.
+#[derive(Clone, Copy)]
 pub(super) struct Tokens<'a> {
     rest: &'a str,
 }
 
 /// A name or a cell.
-pub(super) struct Value<'a> {
+pub(super) struct Token<'a> {
     pub(super) text: Cow<'a, str>,
     pub(super) is_quoted: bool,
+}
+
+/// What ends a value that has no quotes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Until {
+    /// As in KEEL's files, whose values may hold spaces.
+    Comma,
+    /// As Weka reads it.
+    CommaOrSpace,
+}
+
+/// Weka takes every control character for a space.
+pub(super) fn is_space(byte: u8) -> bool {
+    byte <= b' '
 }
 
 impl<'a> Tokens<'a> {
@@ -21,29 +37,31 @@ impl<'a> Tokens<'a> {
         Tokens { rest: line }
     }
 
-    /// Whether only a comment is left, if that.
-    pub(super) fn is_done(&mut self) -> bool {
-        self.rest = self.rest.trim_start();
-        self.rest.is_empty() || self.rest.starts_with('%')
-    }
-
-    pub(super) fn is_at(&mut self, mark: char) -> bool {
-        !self.is_done() && self.rest.starts_with(mark)
+    /// The next byte that is not a space, unless only a comment is left.
+    #[inline]
+    pub(super) fn peek(&mut self) -> Option<u8> {
+        self.rest = &self.rest[self.rest.bytes().take_while(|&byte| is_space(byte)).count()..];
+        self.rest.bytes().next().filter(|&byte| byte != b'%')
     }
 
     /// Steps over `mark`, if it comes next.
-    pub(super) fn take(&mut self, mark: char) -> bool {
-        let found = self.is_at(mark);
+    #[inline]
+    pub(super) fn take(&mut self, mark: u8) -> bool {
+        let found = self.peek() == Some(mark);
         self.rest = &self.rest[usize::from(found)..];
         found
     }
 
-    pub(super) fn expect(&mut self, mark: char) -> Result<()> {
-        if self.take(mark) { Ok(()) } else { Err(self.unexpected(&format!("\"{mark}\""))) }
+    pub(super) fn expect(&mut self, mark: u8) -> Result<()> {
+        if self.take(mark) {
+            Ok(())
+        } else {
+            Err(self.unexpected(&format!("\"{}\"", char::from(mark))))
+        }
     }
 
     pub(super) fn expect_end(&mut self) -> Result<()> {
-        if self.is_done() { Ok(()) } else { Err(self.unexpected("the end of the line")) }
+        if self.peek().is_none() { Ok(()) } else { Err(self.unexpected("the end of the line")) }
     }
 
     fn unexpected(&self, wanted: &str) -> Error {
@@ -53,50 +71,69 @@ impl<'a> Tokens<'a> {
     }
 
     /// A value that ends at a space, unless it is quoted.
-    pub(super) fn word(&mut self) -> Result<Value<'a>> {
-        self.value(true)
+    pub(super) fn word(&mut self) -> Result<Token<'a>> {
+        self.value(Until::CommaOrSpace)
     }
 
-    /// The values up to a brace or the end of the line. Spaces separate them if commas do not.
-    pub(super) fn list(&mut self, mut each: impl FnMut(Value<'a>) -> Result<()>) -> Result<()> {
-        let spaces_separate = !self.rest.contains(',');
-        while !(self.is_done() || self.is_at('{') || self.is_at('}')) {
-            each(self.value(spaces_separate)?)?;
-            self.take(',');
+    /// The values up to a brace or the end of the line. Says whether there was a comma among them.
+    pub(super) fn list(&mut self, until: Until, mut each: impl FnMut(Token<'a>)) -> Result<bool> {
+        let mut has_comma = false;
+        while !matches!(self.peek(), None | Some(b'{' | b'}')) {
+            each(self.value(until)?);
+            has_comma |= self.take(b',');
         }
-        Ok(())
+        Ok(has_comma)
     }
 
-    pub(super) fn value(&mut self, ends_at_space: bool) -> Result<Value<'a>> {
-        self.rest = self.rest.trim_start();
-        if let Some(quote @ ('\'' | '"')) = self.rest.chars().next() {
-            return Ok(Value { text: self.unquote(quote)?.into(), is_quoted: true });
+    #[inline]
+    pub(super) fn value(&mut self, until: Until) -> Result<Token<'a>> {
+        if let Some(quote @ (b'\'' | b'"')) = self.peek() {
+            return Ok(Token { text: self.unquote(quote)?, is_quoted: true });
         }
-        let ends =
-            |c: char| matches!(c, ',' | '{' | '}' | '%') || ends_at_space && c.is_whitespace();
-        let (text, rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
+        let ends = |byte: u8| {
+            matches!(byte, b',' | b'{' | b'}' | b'%')
+                || until == Until::CommaOrSpace && is_space(byte)
+        };
+        let (text, rest) =
+            self.rest.split_at(self.rest.bytes().position(ends).unwrap_or(self.rest.len()));
         self.rest = rest;
-        Ok(Value { text: text.trim_end().into(), is_quoted: false })
+        Ok(Token { text: text.trim_ascii_end().into(), is_quoted: false })
     }
 
-    fn unquote(&mut self, quote: char) -> Result<String> {
-        let (mut text, mut chars) = (String::new(), self.rest[1..].chars());
-        while let Some(next) = chars.next() {
-            if next == quote {
-                self.rest = chars.as_str();
+    fn unquote(&mut self, quote: u8) -> Result<Cow<'a, str>> {
+        let (mut text, mut rest) = (Cow::Borrowed(""), &self.rest[1..]);
+        while let Some(at) = rest.bytes().position(|byte| byte == quote || byte == b'\\') {
+            text += &rest[..at];
+            if rest.as_bytes()[at] == quote {
+                self.rest = &rest[at + 1..];
                 return Ok(text);
             }
-            if next != '\\' {
-                text.push(next);
-                continue;
-            }
-            text.extend(chars.next().map(|escaped| match escaped {
-                'n' => '\n',
-                'r' => '\r',
-                't' => '\t',
-                other => other,
-            }));
+            let Some((escaped, after)) = unescape(&rest[at + 1..]) else { break };
+            text.to_mut().push(escaped);
+            rest = after;
         }
         Err(Error::data("a quote opens a value and does not close it"))
     }
+}
+
+/// The character that the text after a backslash stands for, as Java's `StreamTokenizer` reads it
+/// for Weka, and the text after that.
+fn unescape(text: &str) -> Option<(char, &str)> {
+    let first = text.chars().next()?;
+    let most = if first <= '3' { 3 } else { 2 };
+    let digits = text.bytes().take(most).take_while(|byte| (b'0'..=b'7').contains(byte)).count();
+    if let Ok(code) = u8::from_str_radix(&text[..digits], 8) {
+        return Some((code.into(), &text[digits..]));
+    }
+    let escaped = match first {
+        'a' => '\x07',
+        'b' => '\x08',
+        'f' => '\x0c',
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        'v' => '\x0b',
+        other => other,
+    };
+    Some((escaped, &text[first.len_utf8()..]))
 }

@@ -6,15 +6,19 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use csv_core::ReadFieldResult;
+use nominal_core::{Remedy, limits};
 use wide::u8x32;
 
-use crate::Error;
-use crate::spelling::trim;
-use nominal_core::limits;
+use crate::error::Error;
+use crate::limits::long_cell;
+use crate::read::bytes::{after_line_end, line_at, utf8};
+use crate::read::header::Format;
+use crate::read::layout::wrong_width;
+use crate::spelling::words::trim;
 
 /// Why a row could not be cut, and the byte at which the trouble starts.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Fault {
+pub(super) struct Fault {
     pub(super) offset: usize,
     pub(super) kind: FaultKind,
 }
@@ -22,52 +26,58 @@ pub(crate) struct Fault {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum FaultKind {
     OpenQuote,
+    BackslashQuote,
     LongCell,
     TooManyCells,
     Width { found: usize, expected: usize },
 }
 
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Error {
-        match fault.kind {
+impl Fault {
+    pub(super) fn explain(self, text: &[u8], separator: u8) -> Error {
+        let error = match self.kind {
             FaultKind::OpenQuote => Error::data("a quote opens a cell and does not close it")
                 .advise("close it, and write a quote inside a quoted cell as \"\""),
-            FaultKind::LongCell => {
-                Error::past_limit("the size of a cell", format!("{} MiB", limits::CELL_BYTES >> 20))
+            FaultKind::BackslashQuote => {
+                Error::data("a backslash escapes a quote, as R's write.table does by default")
+                    .advise("write the quote as \"\", as write.csv and qmethod = \"double\" do")
             }
+            FaultKind::LongCell => long_cell(),
             FaultKind::TooManyCells => {
                 Error::past_limit("the number of columns", limits::COLUMNS.to_string())
             }
             FaultKind::Width { found, expected } => {
-                let cells = nominal_core::text::counted(found, "cell");
-                Error::data(format!("the row has {cells}, but the table has {expected} columns"))
+                let format = Format::Delimited(separator);
+                wrong_width(found, expected)
+                    .remedy(Remedy::new(format!("If this is not {format}"), "separator"))
+                    .remedy(Remedy::new("If the table starts further down", "skip"))
             }
-        }
+        };
+        error.at_line(line_at(text, self.offset))
     }
 }
 
 /// A position in delimited text, at the start of a row.
-pub(crate) struct Splitter<'a> {
+pub(super) struct Splitter<'a> {
     text: &'a [u8],
     separator: u8,
-    pub(crate) position: usize,
+    pub(super) position: usize,
     /// Built at the first quote, since most files have none.
     quoted: Option<Box<(csv_core::Reader, [u8; 256])>>,
 }
 
 impl<'a> Splitter<'a> {
-    pub(crate) fn new(text: &'a [u8], separator: u8, position: usize) -> Splitter<'a> {
+    pub(super) fn new(text: &'a [u8], separator: u8, position: usize) -> Splitter<'a> {
         Splitter { text, separator, position, quoted: None }
     }
 
-    pub(crate) fn is_done(&self) -> bool {
+    pub(super) fn is_done(&self) -> bool {
         self.position >= self.text.len()
     }
 
     /// Cuts one row. It appends the start of each cell to `bounds`, then the row's end plus one,
     /// so that a cell is `bounds[i]..bounds[i + 1] - 1`, with its quotes and spaces.
     #[inline]
-    pub(crate) fn cut(&mut self, bounds: &mut Vec<usize>) -> Result<(), Fault> {
+    pub(super) fn cut(&mut self, bounds: &mut Vec<usize>) -> Result<(), Fault> {
         let (text, start, first) = (self.text, self.position, bounds.len());
         bounds.push(start);
         let mut at = start;
@@ -101,7 +111,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// The cells that [`Splitter::cut`] marked in `bounds`.
-    pub(crate) fn cells<'b>(
+    pub(super) fn cells<'b>(
         &self,
         bounds: &'b [usize],
     ) -> impl ExactSizeIterator<Item = &'a [u8]> + use<'a, 'b> {
@@ -131,6 +141,9 @@ impl<'a> Splitter<'a> {
         }
         // `csv_core` accepts anything, so a stray quote would swallow the rows after it.
         let cell = self.text[start..end].trim_ascii_end();
+        if has_backslash_quote(cell) {
+            return Err(Fault { offset: start, kind: FaultKind::BackslashQuote });
+        }
         let quotes = || memchr::memchr_iter(b'"', cell).count();
         let runs_on = if cell.ends_with(b"\"") {
             hit_end_of_text && quotes() % 2 == 1
@@ -139,6 +152,14 @@ impl<'a> Splitter<'a> {
         };
         if runs_on { Err(Fault { offset: start, kind: FaultKind::OpenQuote }) } else { Ok(end) }
     }
+}
+
+/// Whether a quoted cell makes sense only if a backslash escapes a quote in it.
+fn has_backslash_quote(cell: &[u8]) -> bool {
+    let inside = cell[1..].strip_suffix(b"\"").unwrap_or(&cell[1..]);
+    let mut runs = inside.chunk_by(|a, b| a == b);
+    memchr::memmem::find(inside, b"\\\"").is_some()
+        && runs.any(|run| run[0] == b'"' && run.len() % 2 == 1)
 }
 
 /// One bit for each of the 32 bytes from `at`: the separators, and the quotes and line ends.
@@ -163,44 +184,25 @@ fn next_quote(text: &[u8], at: usize) -> Option<usize> {
     }
 }
 
-fn after_line_end(text: &[u8], end: usize) -> usize {
-    (end + 1 + usize::from(text[end..].starts_with(b"\r\n"))).min(text.len())
-}
-
-/// The start of the line after the one that holds `offset`.
-pub(super) fn next_line(text: &[u8], offset: usize) -> usize {
-    let end = text.get(offset..).and_then(|rest| memchr::memchr2(b'\n', b'\r', rest));
-    end.map_or(text.len(), |end| after_line_end(text, offset + end))
-}
-
-/// The number of line ends of any kind.
-pub(super) fn line_ends(text: &[u8]) -> usize {
-    let lone_returns =
-        memchr::memchr_iter(b'\r', text).filter(|at| text.get(at + 1) != Some(&b'\n'));
-    memchr::memchr_iter(b'\n', text).count() + lone_returns.count()
-}
-
-/// The line that holds `offset`, from 1.
-pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
-    line_ends(&text[..offset]) + 1
-}
-
 /// What a cell says: without its quotes, and without the spaces around it.
-pub(crate) fn cell_text(cell: &[u8], keep_spaces: bool) -> Cow<'_, str> {
-    let spaces = cell.iter().take_while(|&&byte| byte == b' ').count();
-    let text = match &cell[spaces..] {
-        [b'"', inside @ .., b'"'] if !inside.contains(&b'"') => utf8(inside).into(),
-        quoted @ [b'"', ..] => unquote(quoted).into(),
-        _ => utf8(cell).into(),
-    };
-    match text {
-        _ if keep_spaces => text,
+pub(super) fn cell_text(cell: &[u8]) -> Cow<'_, str> {
+    match unquoted(cell) {
         Cow::Borrowed(text) => trim(text).into(),
         Cow::Owned(text) => trim(&text).to_owned().into(),
     }
 }
 
-fn unquote(cell: &[u8]) -> String {
+/// A cell without its quotes.
+pub(super) fn unquoted(cell: &[u8]) -> Cow<'_, str> {
+    let spaces = cell.iter().take_while(|&&byte| byte == b' ').count();
+    match &cell[spaces..] {
+        [b'"', inside @ .., b'"'] if !inside.contains(&b'"') => utf8(inside).into(),
+        quoted @ [b'"', ..] => undouble(quoted).into(),
+        _ => utf8(cell).into(),
+    }
+}
+
+fn undouble(cell: &[u8]) -> String {
     thread_local! {
         // Building a reader costs as much as reading a thousand cells. No byte of UTF-8 is 0xFF.
         static READER: RefCell<csv_core::Reader> =
@@ -212,8 +214,4 @@ fn unquote(cell: &[u8]) -> String {
         reader.read_field(cell, &mut text)
     });
     utf8(&text[..length]).to_owned()
-}
-
-pub(super) fn utf8(bytes: &[u8]) -> &str {
-    str::from_utf8(bytes).expect("decoded text is only ever cut at ASCII characters")
 }
