@@ -1,4 +1,10 @@
 //! The leaves of the k-d tree laid out for vector instructions, and the two scans over one leaf.
+//!
+//! Each place of a leaf has one lane. `norms` holds an `i32` for each. `coordinates` cuts the leaf
+//! into strips of two vectors, and gives each strip its pairs of axes in turn, a pair of `i16` in a
+//! lane. `codes` gives each leaf its planes in turn, with a byte in a lane. A column that is looked
+//! up has a plane for every 16 of its profiles, since a byte shuffle reads a table of 16, and a
+//! place has its code in one of them and [`ELSEWHERE`] in the others.
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use nominal_core::distance::Points;
@@ -15,7 +21,6 @@ const PLANES_IN_A_BYTE: usize = 48;
 /// The code that a byte shuffle turns into zero.
 const ELSEWHERE: u8 = 128;
 
-/// A shuffle looks up 16 entries, so a column's profiles are spread over *planes* of 16.
 pub(crate) struct Leaves<L: Lanes> {
     lanes: L,
     /// Each place's squared length over the scanned axes.

@@ -16,7 +16,8 @@
 //!
 //! A row is not its own neighbour, and equal distances go to the earlier row. The search first
 //! merges rows that coincide, then discards rows by a lower bound on their distance, in small
-//! integers: whole boxes of a k-d tree, then single rows by vector instructions. Whatever survives
+//! integers: whole boxes of a k-d tree, then whole leaves in bytes, then single rows in 16 bits.
+//! Whatever survives
 //! is ranked by the exact distance, so the answer does not depend on the [`InstructionSet`] or on threads.
 
 mod grid;
@@ -26,6 +27,7 @@ mod lanes;
 mod leaves;
 mod merged;
 mod search;
+mod sieve;
 mod tile;
 
 pub use knn::{Knn, KnnLearner};

@@ -1,9 +1,11 @@
 //! Rows that coincide are searched, and searched for, once.
 
-use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
+use std::ops::Range;
 
+use hashbrown::HashTable;
 use nominal_core::distance::Points;
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 /// The distinct places among some points. Places with candidates are numbered first.
@@ -19,15 +21,30 @@ pub(crate) struct Merged {
 impl Merged {
     /// The first of the `count` points are `candidates`, which must be in order.
     pub(crate) fn new(points: &Points, count: usize, candidates: &[u32]) -> Merged {
-        let mut places = HashMap::with_capacity_and_hasher(count, FxBuildHasher);
-        let mut point_of_place = Vec::new();
-        let place = |point| {
-            *places.entry(Place { points, point }).or_insert_with(|| {
-                point_of_place.push(point);
-                point_of_place.len() as u32 - 1
-            })
+        let bytes = |point: u32| -> [&[u8]; 2] {
+            let (profiles, numbers) =
+                (points.profiles(point as usize), points.numbers(point as usize));
+            [bytemuck::cast_slice(profiles), bytemuck::cast_slice(numbers)]
         };
-        let place_of_point: Vec<u32> = (0..count as u32).map(place).collect();
+        // Each point's hash is worked out in parallel, and then gives way to its place.
+        let hashes = (0..count as u32).into_par_iter().with_min_len(4096);
+        let mut place_of_point: Vec<u32> =
+            hashes.map(|point| FxBuildHasher.hash_one(bytes(point)) as u32).collect();
+        let spread = |hash: u32| FxBuildHasher.hash_one(hash);
+        let mut places: HashTable<(u32, u32)> = HashTable::with_capacity(count.min(1 << 19));
+        let mut point_of_place = Vec::new();
+        for (point, slot) in (0..).zip(&mut place_of_point) {
+            let is_same = |&(hash, place): &(u32, u32)| {
+                hash == *slot && bytes(point_of_place[place as usize]) == bytes(point)
+            };
+            let entry = places
+                .entry(spread(*slot), is_same, |entry| spread(entry.0))
+                .or_insert_with(|| {
+                    point_of_place.push(point);
+                    (*slot, point_of_place.len() as u32 - 1)
+                });
+            *slot = entry.get().1;
+        }
 
         let occupied = &place_of_point[..candidates.len()];
         let mut starts = vec![0; occupied.iter().max().map_or(0, |&last| last as usize + 1) + 1];
@@ -46,34 +63,23 @@ impl Merged {
         self.starts.len() - 1
     }
 
-    pub(crate) fn rows(&self, place: usize) -> &[u32] {
-        &self.rows[self.starts[place] as usize..self.starts[place + 1] as usize]
+    pub(crate) fn resident(&self, place: u32) -> Resident {
+        let (start, end) = (self.starts[place as usize], self.starts[place as usize + 1]);
+        let point = self.point_of_place[place as usize];
+        Resident { point, first_row: self.rows[start as usize], other_rows: start + 1..end }
+    }
+
+    /// The candidate rows at a place, in order.
+    #[inline]
+    pub(crate) fn rows(&self, resident: &Resident) -> impl Iterator<Item = u32> {
+        let others = resident.other_rows.clone().map(|at| self.rows[at as usize]);
+        std::iter::once(resident.first_row).chain(others)
     }
 }
 
-struct Place<'a> {
-    points: &'a Points<'a>,
-    point: u32,
+/// What ranking a place needs, in one cache line where [`Merged`] would take three.
+pub(crate) struct Resident {
+    pub(crate) point: u32,
+    first_row: u32,
+    other_rows: Range<u32>,
 }
-
-impl Place<'_> {
-    fn bytes(&self) -> [&[u8]; 2] {
-        let point = self.point as usize;
-        let (profiles, numbers) = (self.points.profiles(point), self.points.numbers(point));
-        [bytemuck::cast_slice(profiles), bytemuck::cast_slice(numbers)]
-    }
-}
-
-impl Hash for Place<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.bytes().iter().for_each(|bytes| state.write(bytes));
-    }
-}
-
-impl PartialEq for Place<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.bytes() == other.bytes()
-    }
-}
-
-impl Eq for Place<'_> {}

@@ -9,6 +9,7 @@ use crate::kd_tree::KdTree;
 use crate::lanes::{InstructionSet, Lanes, WithLanes};
 use crate::leaves::Leaves;
 use crate::merged::Merged;
+use crate::sieve::Sieve;
 use crate::tile::{Index, TILE};
 
 /// The parameters of a search for nearest rows.
@@ -223,7 +224,10 @@ impl WithLanes for Scan<'_> {
     fn run<L: Lanes>(self, lanes: L) -> Result<Vec<u32>> {
         let Scan { points, merged, grid, tree, asked, wanted, progress } = self;
         let leaves = Leaves::new(lanes, grid, &tree.order, points, &merged.point_of_place);
-        let index = Index { lanes, points, merged, grid, tree, leaves, wanted };
+        let sieve = Sieve::new(lanes, grid, tree, asked.len());
+        let residents =
+            tree.order.par_iter().with_min_len(4096).map(|&place| merged.resident(place)).collect();
+        let index = Index { lanes, points, merged, grid, tree, residents, sieve, leaves, wanted };
         let tile = asked.len().div_ceil(2 * rayon::current_num_threads()).clamp(32, TILE);
         let mut found = vec![0; asked.len() * wanted];
         let tiles = asked.par_chunks(tile).zip(found.par_chunks_mut(tile * wanted));

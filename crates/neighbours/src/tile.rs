@@ -1,4 +1,9 @@
 //! Walks the k-d tree with a tile of nearby queries, so that a leaf is loaded once for them all.
+//!
+//! Boxes are tested with a query in each lane: `coordinates` and `limits` hold the tile that way,
+//! and the queries that still need a subtree are the bits of a [`Set`]. Leaves are scanned the other
+//! way round, with a place in each lane, first by the [`Sieve`] and then on the grid. What is left
+//! is measured exactly, and each row that joins a query's best lowers its limit.
 
 use std::collections::BinaryHeap;
 
@@ -9,7 +14,8 @@ use crate::grid::{Grid, pairs};
 use crate::kd_tree::{KdTree, LEAF, Node};
 use crate::lanes::Lanes;
 use crate::leaves::{BATCH, ByteTables, Leaves};
-use crate::merged::Merged;
+use crate::merged::{Merged, Resident};
+use crate::sieve::{Probe, Sieve};
 
 /// The most queries in a tile: one for each bit of a [`Set`].
 pub(crate) const TILE: usize = 128;
@@ -22,6 +28,9 @@ pub(crate) struct Index<'a, L: Lanes> {
     pub(crate) merged: &'a Merged,
     pub(crate) grid: &'a Grid,
     pub(crate) tree: &'a KdTree,
+    /// The places, leaf by leaf.
+    pub(crate) residents: Vec<Resident>,
+    pub(crate) sieve: Option<Sieve<L>>,
     pub(crate) leaves: Leaves<L>,
     /// The rows to find for each query, which are no more than the candidates.
     pub(crate) wanted: usize,
@@ -29,6 +38,7 @@ pub(crate) struct Index<'a, L: Lanes> {
 
 struct Query {
     point: usize,
+    probe: Probe,
     tables: ByteTables,
     /// The best rows so far, worst on top, by the bits of their distance: those sort as it does.
     best: BinaryHeap<(u64, u32)>,
@@ -47,8 +57,8 @@ struct Tile<'a, L: Lanes> {
     limits: Vec<L::Vector>,
     /// Scratch: the bounds of one leaf for one batch.
     bounds: Vec<L::Vector>,
-    /// Scratch: the bound and the place of each survivor of a leaf.
-    queue: Vec<(i32, u32)>,
+    /// Scratch: the bound and the lane of each survivor of a leaf.
+    queue: Vec<(i32, u8)>,
 }
 
 impl<L: Lanes> Index<'_, L> {
@@ -93,12 +103,17 @@ fn first(count: usize) -> Set {
     Set::MAX >> (TILE - count)
 }
 
-fn members(mut set: Set) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(member)
-    })
+/// Writes the members of `set` to the start of `list`, and returns their number.
+#[inline(always)]
+fn list_members(set: Set, list: &mut [u8; TILE]) -> usize {
+    let mut count = 0;
+    for (start, mut half) in [(0, set as u64), (64, (set >> 64) as u64)] {
+        while half != 0 {
+            list[count] = start + half.trailing_zeros() as u8;
+            (count, half) = (count + 1, half & (half - 1));
+        }
+    }
+    count
 }
 
 impl<'a, L: Lanes> Tile<'a, L> {
@@ -117,6 +132,11 @@ impl<'a, L: Lanes> Tile<'a, L> {
             doubled.extend(scanned.as_chunks::<2>().0.iter().map(double));
             Query {
                 point: index.merged.point_of_place[place as usize] as usize,
+                probe: index
+                    .sieve
+                    .as_ref()
+                    .map(|sieve| sieve.probe(grid.of(place)))
+                    .unwrap_or_default(),
                 tables: ByteTables::default(),
                 best: BinaryHeap::with_capacity(index.wanted),
             }
@@ -164,12 +184,27 @@ impl<'a, L: Lanes> Tile<'a, L> {
 
     /// Offers the places of `leaf` to the `active` queries.
     fn scan(&mut self, leaf: usize, active: Set) {
-        let Index { lanes, leaves, grid, points, .. } = self.index;
+        let Index { lanes, sieve, leaves, grid, points, .. } = self.index;
         lanes.vectorize(
             #[inline(always)]
             || {
+                let mut list = [0; TILE];
+                let mut count = list_members(active, &mut list);
+                if let Some(sieve) = sieve {
+                    // A pass of its own, since a branch on each answer would be unpredictable.
+                    let all = std::mem::take(&mut count);
+                    for next in (0..all).step_by(2) {
+                        let [a, b] = [list[next], list[(next + 1).min(all - 1)]];
+                        let probe = |at: u8| &self.queries[usize::from(at)].probe;
+                        let passes = sieve.lets_through(leaf, [probe(a), probe(b)]);
+                        list[count] = a;
+                        count += usize::from(passes[0]);
+                        list[count] = b;
+                        count += usize::from(passes[1] & (a != b));
+                    }
+                }
                 let (mut batch, mut size) = ([0; BATCH], 0);
-                for at in members(active) {
+                for at in list[..count].iter().map(|&at| usize::from(at)) {
                     if leaves.planes() > 0 {
                         // Before the first rows are in, the limit is far above any distance.
                         let (limit, query) = (self.limit(at), &mut self.queries[at]);
@@ -228,25 +263,27 @@ impl<'a, L: Lanes> Tile<'a, L> {
     /// Measures the `survivors` of a leaf exactly, and keeps the nearest rows.
     #[inline(never)]
     fn rank(&mut self, at: usize, leaf: usize, slot: usize, survivors: Set) {
-        let Index { points, merged, grid, tree, wanted, .. } = *self.index;
+        let Index { points, merged, grid, wanted, .. } = *self.index;
         let bounds: &[i32] = &cast_slice(&self.bounds)[slot * LEAF..][..LEAF];
-        let places = &tree.order[leaf * LEAF..];
+        let places = &self.index.residents[leaf * LEAF..];
         let query = &mut self.queries[at];
         let limit: &mut i32 = &mut cast_slice_mut(&mut self.limits)[at];
         // Taking the likeliest places first tightens the limit soonest.
-        let lanes = members(survivors & first(places.len().min(LEAF)));
+        let mut lanes = [0; LEAF];
+        let count = list_members(survivors & first(places.len().min(LEAF)), &mut lanes);
+        let entry = |&lane: &u8| (bounds[usize::from(lane)] + self.norms[at], lane);
         self.queue.clear();
-        self.queue.extend(lanes.map(|lane| (bounds[lane] + self.norms[at], places[lane])));
+        self.queue.extend(lanes[..count].iter().map(entry));
         if self.queue.len() > 2 * wanted {
             self.queue.select_nth_unstable_by_key(wanted, |entry| entry.0);
         }
-        for &(bound, place) in &self.queue {
+        for &(bound, lane) in &self.queue {
             if bound >= *limit {
                 continue;
             }
-            let point = merged.point_of_place[place as usize] as usize;
-            let distance = points.squared_distance(query.point, point).to_bits();
-            for &row in merged.rows(place as usize) {
+            let resident = &places[usize::from(lane)];
+            let distance = points.squared_distance(query.point, resident.point as usize).to_bits();
+            for row in merged.rows(resident) {
                 if query.best.len() < wanted {
                     query.best.push((distance, row));
                 } else if let Some(mut worst) =
@@ -260,6 +297,9 @@ impl<'a, L: Lanes> Tile<'a, L> {
             if let Some(worst) = query.best.peek().filter(|_| query.best.len() == wanted) {
                 *limit = grid.limit(f64::from_bits(worst.0));
             }
+        }
+        if let Some(sieve) = &self.index.sieve {
+            sieve.tighten(&mut query.probe, *limit);
         }
     }
 }

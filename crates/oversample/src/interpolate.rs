@@ -1,4 +1,4 @@
-use nominal_core::{Code, Column, Notice, Random};
+use nominal_core::{Code, Column, Notice, Random, gather};
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -28,6 +28,7 @@ pub enum Gap {
 /// New rows whose steps are drawn at once, and stay in the cache while every column takes them.
 const BLOCK: usize = 1 << 14;
 
+/// The two ends are positions in [`Plan::rows`].
 struct Step {
     from: u32,
     to: u32,
@@ -41,10 +42,16 @@ impl Maker for Interpolate {
     fn make(&self, plan: &Plan, notices: &mut Vec<Notice>) -> Vec<Column> {
         let neighbours = plan.own_class_neighbours(notices);
         let levels = self.safe_level.then(|| safe_levels(plan));
+        let mut position_of_row = vec![0; plan.table.rows()];
+        (0..).zip(&plan.rows).for_each(|(at, &row)| position_of_row[row as usize] = at);
         let mut random = plan.seed.random();
         let mut steps = plan.seeds().map(|at| {
-            let (from, near) = (plan.rows[at], neighbours.of(at));
-            let to = if near.is_empty() { from } else { near[random.random_range(0..near.len())] };
+            let (from, near) = (at as u32, neighbours.of(at));
+            let to = if near.is_empty() {
+                from
+            } else {
+                position_of_row[near[random.random_range(0..near.len())] as usize]
+            };
             let (least, most) = match &levels {
                 Some(levels) => safe_range(levels[from as usize], levels[to as usize]),
                 None => (0.0, 1.0),
@@ -56,7 +63,7 @@ impl Maker for Interpolate {
         let drafts = plan.table.columns().par_iter().enumerate().map(|(at, column)| match column {
             Column::Nominal(codes) => Draft::Voted(ballots.modes(codes)),
             Column::Numeric(real) => Draft::Numeric {
-                real,
+                real: gather(real, &plan.rows),
                 precision: Precision::of(real),
                 draws: (self.gap == Gap::Column).then(|| plan.seed.derive(at).random()),
                 made: Vec::with_capacity(plan.new_rows()),
@@ -83,10 +90,11 @@ impl Maker for Interpolate {
 }
 
 /// One column of the new rows.
-enum Draft<'a> {
+enum Draft {
     Voted(Vec<Code>),
     Numeric {
-        real: &'a [f64],
+        /// The cells of [`Plan::rows`], which stay in the cache where the whole column would not.
+        real: Vec<f64>,
         precision: Precision,
         /// Where the column draws its own shares of the way.
         draws: Option<Random>,
@@ -94,7 +102,7 @@ enum Draft<'a> {
     },
 }
 
-impl Draft<'_> {
+impl Draft {
     fn extend(&mut self, steps: &[Step]) {
         let Draft::Numeric { real, precision, draws, made } = self else { return };
         let start = made.len();
@@ -115,15 +123,12 @@ impl Draft<'_> {
     }
 }
 
-/// By row of the table, its neighbours that have its own class. Only the planned rows are counted.
+/// For each of [`Plan::rows`], its neighbours that have its own class.
 fn safe_levels(plan: &Plan) -> Vec<u16> {
     let class = |row: &u32| plan.table.labels()[*row as usize];
-    let mut levels = vec![0; plan.table.rows()];
-    for (row, near) in plan.rows.iter().zip(plan.table_neighbours().iter()) {
-        levels[*row as usize] =
-            near.iter().filter(|other| class(other) == class(row)).count() as u16;
-    }
-    levels
+    let level =
+        |(row, near): (_, &[u32])| near.iter().filter(|n| class(n) == class(row)).count() as u16;
+    plan.rows.iter().zip(plan.table_neighbours().iter()).map(level).collect()
 }
 
 /// The least and the most of the way to move, from the safe levels of the two ends.

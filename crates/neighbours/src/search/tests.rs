@@ -47,7 +47,7 @@ fn random_table(random: &mut Random, rows: usize, columns: usize) -> Table {
 }
 
 #[test]
-fn every_kernel_finds_what_a_plain_search_finds() {
+fn every_instruction_set_finds_what_a_plain_search_finds() {
     let mut widest_column = 0;
     for case in 0..160 {
         let random = &mut Seed(7).derive(case).random();
@@ -67,9 +67,9 @@ fn every_kernel_finds_what_a_plain_search_finds() {
         let candidates = table.rows_where(|_| random.random_bool(kept));
 
         let expected = plain(search, &table, &queries, &candidates);
-        for kernel in InstructionSet::available() {
-            let found = search.instructions(kernel).among(&table, &queries, &candidates);
-            assert!(found == expected, "case {case} on {kernel:?}");
+        for set in InstructionSet::available() {
+            let found = search.instructions(set).among(&table, &queries, &candidates);
+            assert!(found == expected, "case {case} on {set:?}");
         }
         // The layout of AVX-512, for processors that lack it.
         let found =
@@ -91,4 +91,32 @@ fn own_class_searches_keep_the_order_of_the_queries() {
         assert_eq!(found, plain(search, &table, &[query], class).of(0));
     }
     assert_eq!(found.iter().len(), queries.len());
+}
+
+/// Enough rows, queries and axes for the sieve, with some queries far outside the candidates' box.
+#[test]
+fn the_sieve_loses_no_neighbour() {
+    for (case, columns) in [7, 8, 20, 47].into_iter().enumerate() {
+        let (random, rows) = (&mut Seed(11).derive(case).random(), 2600);
+        let names: Vec<String> = (0..columns).map(|name| name.to_string()).collect();
+        let mut builder = Table::builder();
+        for (column, name) in names.iter().enumerate() {
+            // Two values put rows in the corners of the box, where the sums are largest.
+            let values = [2, 5, 1000][if case == 3 { 0 } else { column % 3 }];
+            let cells = Vec::from_iter((0..rows).map(|_| random.random_range(0..values)));
+            let stray =
+                |row: usize| if row < 30 && row % columns == column { 3 * values } else { 0 };
+            builder = match column % 4 {
+                3 => builder.nominal(name, cells.iter().map(|cell| &*names[cell % 7])),
+                _ => builder.numeric(name, (0..rows).map(|row| (cells[row] + stray(row)) as f64)),
+            };
+        }
+        let table = builder.target("class", (0..rows).map(|row| &*names[row % 2])).unwrap();
+        let (queries, candidates) = (Vec::from_iter(0..300), Vec::from_iter(100..rows as u32));
+        let expected = plain(Search::default(), &table, &queries, &candidates);
+        for set in InstructionSet::available() {
+            let found = Search::default().instructions(set).among(&table, &queries, &candidates);
+            assert!(found == expected, "{columns} columns on {set:?}");
+        }
+    }
 }
