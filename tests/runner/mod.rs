@@ -5,7 +5,11 @@ use std::path::PathBuf;
 use assert_cmd::Command;
 use tempfile::TempDir;
 
-pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_evenhand");
+/// `cargo xtask cross` puts a script in its place, which runs it under an emulator.
+pub(crate) const BINARY: &str = match option_env!("EVENHAND_UNDER_TEST") {
+    Some(script) => script,
+    None => env!("CARGO_BIN_EXE_evenhand"),
+};
 
 /// A folder to run commands in. A command is one string, cut at its spaces.
 pub(crate) struct Folder(TempDir);

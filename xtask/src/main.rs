@@ -1,6 +1,8 @@
 //! Maintenance tasks, run as `cargo xtask TASK`.
 
 mod bench;
+mod catalogue;
+mod cross;
 mod dist;
 mod quality;
 mod reproduce;
@@ -22,6 +24,8 @@ enum Task {
     /// Rerun an experiment
     #[command(subcommand)]
     Reproduce(reproduce::Experiments),
+    /// Check other platforms, and the oldest Rust
+    Cross(cross::Args),
     /// Pack the binary, man pages, completions and licences into target/dist
     Dist,
 }
@@ -31,6 +35,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench { quality: Some(task), .. } => quality::run(task),
         Task::Bench { args, .. } => bench::run(&args),
         Task::Reproduce(experiment) => reproduce::run(experiment),
+        Task::Cross(args) => cross::run(&args),
         Task::Dist => dist::run(),
     }
 }

@@ -1,5 +1,6 @@
 //! Where things are in the checkout, and building in it.
 
+use std::ffi::OsStr;
 use std::io::stderr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -18,9 +19,25 @@ pub(crate) fn target() -> Result<PathBuf> {
 
 /// Builds the release binary and returns its path.
 pub(crate) fn build_release() -> Result<PathBuf> {
-    let build = ["build", "--quiet", "--release", "--package", "evenhand"];
+    build("release")
+}
+
+/// Builds the binary with one of Cargo's profiles, and returns its path.
+pub(crate) fn build(profile: &str) -> Result<PathBuf> {
+    let build = ["build", "--quiet", "--profile", profile, "--package", "evenhand"];
     run_step(Command::new(env!("CARGO")).args(build).current_dir(root()))?;
-    Ok(target()?.join(format!("release/evenhand{}", std::env::consts::EXE_SUFFIX)))
+    let folder = target()?.join(if profile == "dev" { "debug" } else { profile });
+    Ok(folder.join(format!("evenhand{}", std::env::consts::EXE_SUFFIX)))
+}
+
+/// Installs packages from conda-forge in the folder `home`.
+pub(crate) fn conda_install(
+    home: &Path,
+    packages: impl IntoIterator<Item: AsRef<OsStr>>,
+) -> Result<()> {
+    let mut create = Command::new("micromamba");
+    create.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
+    run_step(create.arg(home).args(packages))
 }
 
 /// Runs a step that is not measured, keeping its output out of the report.

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::workspace::{self, run_step};
+use crate::workspace::{self, conda_install, run_step};
 
 #[derive(clap::Args)]
 pub(crate) struct Locations {
@@ -56,11 +56,7 @@ impl Programs {
     }
 
     pub(super) fn r(&self) -> Option<&PathBuf> {
-        let install = |home: &Path| {
-            let mut create = Command::new("micromamba");
-            create.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
-            run_step(create.arg(home).args(["r-c50", "r-ranger", "r-data.table"]))
-        };
+        let install = |home: &Path| conda_install(home, ["r-c50", "r-ranger", "r-data.table"]);
         self.r.get_or_init(|| self.find("r", "bin/Rscript", install)).as_ref()
     }
 

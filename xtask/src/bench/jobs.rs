@@ -1,7 +1,5 @@
 //! The jobs that are timed beside peers, and how many times faster evenhand aims to be.
 
-use experiments::{Method, NamedLearner};
-
 use super::job::{Job, Task};
 use super::peer::*;
 use super::synthetic::Shape;
@@ -61,16 +59,3 @@ pub(super) const JOBS: &[Job] = &[
     job("library-nominal", Generated(Shape::new(20_000, 0, 20)), Task::Library, &[]),
     job("library-mixed", Generated(Shape::new(20_000, 10, 10)), Task::Library, &[]),
 ];
-
-/// Every method that adds or removes rows.
-pub(super) fn samplers() -> impl Iterator<Item = &'static str> {
-    let names = Method::help().into_iter().map(|help| help.name);
-    names.filter(|name| name.parse().is_ok_and(|method: Method| method.resamples()))
-}
-
-/// Every model that takes a table, and the settings that take another path through one.
-pub(super) fn models(has_numbers: bool) -> impl Iterator<Item = &'static str> {
-    let names = NamedLearner::help().into_iter().map(|help| help.name);
-    let names = names.filter(move |&name| !(has_numbers && name == "id3"));
-    names.chain(["c45:prune=rep", "c45:prune=pre", "svm:kernel=linear"])
-}

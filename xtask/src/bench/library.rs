@@ -9,9 +9,9 @@ use nominal_core::{Learner, Model, Sampler, Seed, Table};
 use pipeline::Pipeline;
 
 use super::harness::{Bench, RESULT};
-use super::jobs::{models, samplers};
 use super::markdown::{print_header, print_row, seconds};
 use super::tables::Data;
+use crate::catalogue::{models, samplers};
 
 pub(super) fn run(bench: &Bench, data: &Data, file: &str) -> Result<()> {
     print_header(&[&format!("`library`, {data}"), "seconds"]);

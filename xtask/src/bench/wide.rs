@@ -4,10 +4,10 @@ use anyhow::{Result, ensure};
 
 use super::args::Args;
 use super::harness::{Bench, Cost, Failure, RESULT, TIMED_OUT};
-use super::jobs::{models, samplers};
 use super::markdown::{print_header, print_row, seconds};
 use super::synthetic::Shape;
 use super::tables::Data;
+use crate::catalogue::{models, samplers};
 
 const MIXED: Shape = Shape::new(10_000, 10, 10);
 
