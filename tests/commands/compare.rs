@@ -45,7 +45,10 @@ fn json_has_an_entry_for_each_table_method_model_and_protocol() {
     for name in names.split(' ') {
         assert!(metrics[name]["mean"].is_f64() && metrics[name]["sd"].is_f64(), "{name}");
     }
-    assert_eq!(metrics["precision"], serde_json::json!({"mean": null, "sd": null}));
+    assert_eq!(
+        metrics["precision"],
+        serde_json::json!({"mean": null, "sd": null, "low": null, "high": null})
+    );
     assert!((mean(&document, 0, "accuracy") - 120.0 / 135.0).abs() < 1e-12);
     assert_eq!(document["rankings"].as_array().unwrap().len(), 2);
 }
@@ -55,9 +58,12 @@ fn the_default_methods_follow_the_columns() {
     let cases = [("weather", "smote-n adasyn-n adasyn-knn"), ("labor", "smote adasyn dec")];
     for (table, synthetic) in cases {
         let document = compare(&Folder::with(dataset(table)), "t.csv");
-        let expected = format!("none weights threshold random-over random-under {synthetic}");
+        let expected = format!("none weights threshold random-over random-under {synthetic} none");
         assert_eq!(listed(&document, &["method"]).join(" "), expected);
-        assert_eq!(listed(&document, &["model", "protocol"]), ["forest in-fold"; 8]);
+        assert_eq!(
+            listed(&document, &["model", "protocol"]),
+            [&["forest in-fold"; 8][..], &["auto in-fold"]].concat()
+        );
         assert_eq!(["folds", "repeats"].map(|key| &document["tables"][0][key]), [10, 3]);
     }
 }
@@ -84,7 +90,7 @@ fn a_group_stays_on_one_side_and_is_no_feature() {
     let area = |options| {
         mean(&compare(&folder, &format!("t.csv --method none {FOREST} {options}")), 0, "roc_auc")
     };
-    assert!(area("--ignore site") > 0.95);
+    assert!(area("--ignore site --copies free") > 0.95);
     assert!(area("--group site") < 0.62);
     folder.write("few.csv", noise(8, 4));
     says(&folder.ok("compare few.csv --group site --model c45").err, &["fall from 10 to 8"]);
@@ -108,7 +114,8 @@ fn oversampled_noise_scores_no_better_than_chance_if_marked_and_gets_a_warning_i
         assert!(area < 0.6 && !notices.contains("already oversampled"), "{method}: {area}");
         says(&notices, &["600 rows", "synthetic"]);
         let (area, notices) = after("");
-        assert!(area > 0.7, "{method}: {area}");
+        // Copies are kept together, but a row between two others cannot be traced to them.
+        assert_eq!(area > 0.62, method == "smote", "{method}: {area}");
         says(&notices, &["already oversampled"]);
     }
 }
@@ -135,6 +142,7 @@ fn the_text_fits_100_columns_and_ends_with_the_verdict() {
         assert!(line.chars().count() <= 100, "{line}");
     }
     says(&words(&out), &["The positive class is \"rare\"", "undef.", "mean rank"]);
+    assert!(out.starts_with("Mean balanced accuracy on each table with id3"), "{out}");
     assert!(out.rsplit("\n\n").next().unwrap().starts_with("Verdict: Over 2 tables"), "{out}");
 }
 

@@ -2,12 +2,14 @@
 
 mod compare;
 mod evaluate;
+mod export;
 mod faults;
 mod models;
 mod resample;
 #[path = "../runner/mod.rs"]
 mod runner;
 mod saved;
+mod verdict;
 
 use std::path::Path;
 

@@ -139,27 +139,22 @@ def metric_cases() -> list[Case]:
     ]
 
 
-def t_test(differences: Array, ratio: float) -> Case:
-    """SciPy's own test, on differences spread out by Nadeau and Bengio's factor."""
-    mean = differences.mean()
-    spread = mean + (differences - mean) * np.sqrt(1 + len(differences) * ratio)
-    test = stats.ttest_1samp(spread, 0.0)
-    low, high = test.confidence_interval(0.95)
-    answer = [float(figure) for figure in (mean, low, high, test.pvalue)]
-    return {"test": "t", "values": differences.tolist(), "ratio": ratio, "answer": answer}
+def friedman(figures: Array) -> Case:
+    tables, methods = figures.shape
+    test = stats.friedmanchisquare(*figures.T)
+    spread = np.sqrt(methods * (methods + 1) / (12 * tables))
+    critical = stats.studentized_range.ppf(0.95, methods, np.inf) * spread
+    answer = [float(figure) for figure in (test.statistic, test.pvalue, critical)]
+    values = figures.ravel().tolist()
+    return {"test": "friedman", "values": values, "methods": methods, "answer": answer}
 
 
 def significance_cases() -> list[Case]:
     random = np.random.default_rng(3)
-    settings = [
-        (30, 0.02, 1 / 9),
-        (30, -0.06, 1 / 9),
-        (2, 0.1, 1.0),
-        (5, 0.0, 0.25),
-        (99, 0.2, 0.5),
-    ]
+    shapes = [(2, 3, 3), (12, 8, 3), (12, 8, 0), (30, 4, 1), (5, 40, 2)]
     cases = [
-        t_test(random.normal(mean, 0.05, folds).round(4), ratio) for folds, mean, ratio in settings
+        friedman(random.normal(np.linspace(0, 1, methods), 1, (tables, methods)).round(decimals))
+        for tables, methods, decimals in shapes
     ]
     # Either side of each size at which SciPy changes its method, with and without ties and zeros.
     for size in [2, 6, 12, 13, 14, 25, 50, 51, 80]:

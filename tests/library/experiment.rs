@@ -1,6 +1,6 @@
 //! Pipelines, comparisons and verdicts.
 
-use experiments::{Comparison, Method, Metric, Ranking};
+use experiments::{Aim, Attainment, Comparison, Method, Metric, Ranking};
 use nominal_core::{Error, Model, Resampled, Sampler, Seed, Table};
 
 use crate::{dataset, every_method, experiment, fit, near, on_threads, rows, run, table, tells};
@@ -58,6 +58,8 @@ fn a_comparison_of_a_worked_case() {
     }
     let gain = weights.difference.unwrap();
     near(gain.mean, 0.375, 1e-12, "the gain");
+    // Every fold agrees exactly, but 15 rare rows are no certainty.
+    assert!(gain.low < 0.25 && gain.p > 0.0, "{gain:?}");
     assert_eq!((gain.folds, comparison.verdicts[0].winner.as_deref()), (10, Some("weights")));
     // By accuracy the same change is a clear loss, which is no reason to recommend it.
     let by_accuracy = experiment(&["weights"], &["id3"], 5, 2).metric(Metric::Accuracy);
@@ -77,9 +79,12 @@ fn the_interval_allows_for_training_sets_that_overlap() {
     let table = table.with_groups((0..66).map(|row| row / 22).collect()).unwrap();
     let outcomes = run(&experiment(&["weights", "random-over"], &["id3"], 3, 1), &table).outcomes;
     let gain = outcomes[1].difference.unwrap();
-    let error = 0.1 * (1.0f64 / 3.0 + 22.0 / 44.0).sqrt();
+    // Leaving out one of the 60 usual rows moves the figure as if there were 59.
+    let error = 0.1 * 60.0 / 59.0 * (1.0f64 / 3.0 + 22.0 / 44.0).sqrt();
+    // Four unseen rare rows could take the recall from 1 to 0.6 with weights, and from 0 to 0.4 without.
+    let error = error.hypot(0.7 * (0.4 + 0.4) / 2.0 / 1.959_963_985);
     near(gain.mean, 0.3, 1e-12, "the mean");
-    near(gain.high, 0.3 + 4.302_652_73 * error, 1e-8, "the interval");
+    near(gain.low, 0.3 - 4.302_652_73 * error, 1e-8, "the interval");
     // With two degrees of freedom, p = 1 − t / √(2 + t²).
     let t = 0.3 / error;
     near(gain.p, 1.0 - t / (2.0 + t * t).sqrt(), 1e-9, "p");
@@ -87,8 +92,8 @@ fn the_interval_allows_for_training_sets_that_overlap() {
 
     // More repeats of the only possible split are no more evidence.
     let repeated = run(&experiment(&["weights", "random-over"], &["id3"], 3, 5), &table);
-    assert_eq!(repeated.outcomes[1].difference, Some(gain));
-    tells(&repeated.notices, "uses only the first");
+    near(repeated.outcomes[1].difference.unwrap().p, gain.p, 1e-9, "p after five repeats");
+    tells(&repeated.notices, "count as one");
 }
 
 #[test]
@@ -99,7 +104,7 @@ fn folds_without_the_positive_class_are_left_out_of_its_figures() {
         tells(&comparison.notices, "\"rare\" has 3");
         assert_eq!(comparison.outcomes[1].mean(metric), Some(1.0));
         let test = comparison.outcomes[1].difference.unwrap();
-        assert_eq!((test.folds, test.p), (6, 1.0));
+        assert_eq!((test.folds, test.p), (20, 1.0));
     }
 }
 
@@ -119,7 +124,7 @@ fn every_method_and_model_copes_with_folds_that_lack_a_class() {
     // Undersampling before the split can leave a single group, and so nothing to train on.
     let failed =
         run(&experiment, &in_two_groups.unwrap()).outcomes.into_iter().filter_map(|o| o.error);
-    let failed: Vec<String> = failed.collect();
+    let failed: Vec<String> = failed.map(|error| error.to_string()).collect();
     assert!(!failed.is_empty() && failed.iter().all(|e| e.contains("two groups")), "{failed:?}");
 }
 
@@ -148,8 +153,8 @@ impl Sampler for Broken {
 fn a_method_that_fails_leaves_the_others_standing() {
     let methods = vec![Method::from_sampler("broken", Broken), "weights".parse().unwrap()];
     let comparison = run(&experiment(&[], &["id3"], 5, 1).methods(methods), &flagged());
-    let errors: Vec<_> = comparison.outcomes.iter().map(|o| o.error.as_deref()).collect();
-    assert_eq!(errors, [None, Some("it broke"), None]);
+    let errors: Vec<_> = comparison.outcomes.iter().map(|o| o.error.clone()).collect();
+    assert_eq!(errors, [None, Some(Error::Unsupported("it broke".into())), None]);
     assert_eq!(comparison.verdicts[0].winner.as_deref(), Some("weights"));
 }
 
@@ -158,12 +163,37 @@ fn ranks_over_tables_need_enough_of_them_to_name_a_winner() {
     // `smote:beta=0` adds nothing, so it ties with `none` for second and third place.
     let experiment = experiment(&["smote:beta=0", "weights"], &["id3"], 3, 1);
     let comparisons: Vec<Comparison> = vec![run(&experiment, &flagged()); 7];
-    for (tables, phrase) in [(6, "So few tables"), (7, "weights ranks best")] {
+    for (tables, winner) in [(6, None), (7, Some("weights"))] {
         let ranking = &Ranking::of(&comparisons[..tables], Metric::BalancedAccuracy)[0];
         let places: Vec<_> = ranking.ranks.iter().map(|rank| (rank.mean_rank, rank.wins)).collect();
         assert_eq!(places, [(2.5, 0), (2.5, 0), (1.0, tables)]);
         // Two ways in 2ⁿ to win or lose on every table, for each of two methods.
         assert_eq!(ranking.ranks[2].p_holm, Some(4.0 / f64::from(1 << tables)));
-        assert!(ranking.text.contains(phrase), "{}", ranking.text);
+        assert_eq!(
+            (ranking.winner.as_deref(), ranking.could_be_clear()),
+            (winner, winner.is_some())
+        );
     }
+}
+
+#[test]
+fn a_pipeline_does_not_win_by_breaking_the_goal() {
+    // With `a`, a tenth of the rows hold half of the rare ones. With `b`, three tenths hold them all.
+    let kinds = [
+        ("on,on,rare ", 30),
+        ("off,on,rare ", 30),
+        ("on,on,usual ", 30),
+        ("off,on,usual ", 90),
+        ("off,off,usual ", 420),
+    ];
+    let table = table(&kinds.map(|(row, count)| row.repeat(count)).concat());
+    // A stump splits on `b`, and so cannot flag a tenth.
+    let models = ["id3:max-depth=1", "id3"];
+    let comparison = run(&experiment(&["none"], &models, 5, 1).aim(Aim::Flag(0.1)), &table);
+    let [stump, tree] = &comparison.outcomes[..] else { panic!("two outcomes") };
+    assert_eq!([stump, tree].map(|it| it.mean(Metric::Recall)), [Some(1.0), Some(0.5)]);
+    assert_eq!(stump.standing.unwrap().goal, Attainment::Missed);
+    assert_eq!(comparison.verdicts[0].pick, None);
+    let best = comparison.best.unwrap();
+    assert_eq!((&*best.pick.model, best.as_good), ("id3", Vec::new()));
 }

@@ -18,6 +18,7 @@ mod names;
 mod one_hot;
 mod oversampling;
 mod saving;
+mod splits;
 mod time;
 mod undersampling;
 

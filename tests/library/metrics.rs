@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use metrics::significance::{corrected_t_test, holm, mean, ranks, wilcoxon};
-use metrics::{Aim, Curves, Evaluation, Goal, Metric, evaluate};
+use metrics::significance::{holm, mean, ranks, wilcoxon};
+use metrics::{Aim, Curves, Evaluation, Friedman, Goal, Metric, evaluate};
 use nominal_core::{Scores, Seed};
 use rand::RngExt;
 use serde::Deserialize;
@@ -116,7 +116,7 @@ fn curves_pass_through_their_corners() {
 struct Test {
     test: String,
     values: Vec<f64>,
-    ratio: Option<f64>,
+    methods: Option<usize>,
     answer: Vec<f64>,
 }
 
@@ -124,9 +124,10 @@ struct Test {
 fn significance_tests_are_those_of_scipy() {
     for case in stored::<Test>("significance.json") {
         let found = match &*case.test {
-            "t" => {
-                let test = corrected_t_test(&case.values, case.ratio.unwrap()).unwrap();
-                vec![test.mean, test.low, test.high, test.p]
+            "friedman" => {
+                let ranks: Vec<_> = case.values.chunks(case.methods.unwrap()).map(ranks).collect();
+                let test = Friedman::test(&ranks).unwrap();
+                vec![test.statistic, test.p, test.critical_difference]
             }
             "wilcoxon" => vec![wilcoxon(&case.values)],
             _ => ranks(&case.values),
@@ -139,11 +140,20 @@ fn significance_tests_are_those_of_scipy() {
 }
 
 #[test]
-fn differences_that_are_all_zero_or_too_few_show_nothing() {
-    let test = corrected_t_test(&[0.0; 30], 1.0 / 9.0).unwrap();
-    assert_eq!((test.p, test.low, test.high), (1.0, 0.0, 0.0));
-    assert_eq!(corrected_t_test(&[0.3], 1.0), None);
+fn critical_differences_are_those_of_demsars_table() {
+    // Table 5(a) of Demšar (2006), for 2 to 10 classifiers at the 5% level.
+    let published = [1.960, 2.343, 2.569, 2.728, 2.850, 2.949, 3.031, 3.102, 3.164];
+    for (methods, q) in (2..).zip(published) {
+        let test = Friedman::test(&vec![(1..=methods).map(f64::from).collect(); 14]).unwrap();
+        let error = (f64::from(methods * (methods + 1)) / (6.0 * 14.0)).sqrt();
+        near(test.critical_difference / error, q, 1e-3, "q");
+    }
+}
+
+#[test]
+fn differences_that_are_all_zero_show_nothing() {
     assert_eq!(wilcoxon(&[0.0; 20]), 1.0);
+    assert_eq!(Friedman::test(&[vec![1.5; 2], vec![1.5; 2]]), None);
 }
 
 #[test]

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use experiments::{Comparison, Experiment, Method, NamedLearner, Protocol, Ranking, Verdict};
-use nominal_core::{Notice, Seed};
-use report::wording::shell_command;
+use experiments::{Comparison, Experiment, Method, NamedLearner};
+use nominal_core::{Copies, Notice, Seed};
+use report::wording::{flag, shell_command};
 use report::{Failure, Study};
-use table_io::{Dataset, check_page_output, write_file};
+use table_io::{Dataset, check_output, check_page_output, write_file};
 
 use crate::console::Console;
+use crate::exit::Usage;
 use crate::goal::GoalArgs;
 use crate::reading::Reading;
 
@@ -18,19 +19,26 @@ pub(crate) struct Args {
     /// The tables: CSV, TSV, ARFF, KEEL or .xlsx, or `-` for standard input
     #[arg(required = true)]
     data: Vec<PathBuf>,
-    /// The methods to compare with `none` [default: weights, threshold, random-over, random-under, and
-    /// smote-n, adasyn-n, adasyn-knn if every column is nominal or smote, adasyn, dec if not]
-    #[arg(short, long, value_name = "A,B", value_delimiter = ',')]
-    method: Vec<Method>,
-    /// The models to try them with
-    #[arg(long, value_name = "A,B", value_delimiter = ',', default_value = "forest")]
-    model: Vec<NamedLearner>,
-    /// Folds in each repeat
-    #[arg(long, value_name = "N", default_value_t = 10)]
-    folds: usize,
-    /// How often to deal the folds afresh
-    #[arg(long, value_name = "N", default_value_t = 3)]
-    repeats: usize,
+    /// The methods to compare with `none`; NAME:key=3,5,7 sweeps a key [default: weights, threshold,
+    /// random-over, random-under, and smote-n, adasyn-n, adasyn-knn if every column is nominal or smote,
+    /// adasyn, dec if not]
+    #[arg(short, long, value_name = "A,B", value_parser = Method::list)]
+    method: Vec<List<Method>>,
+    /// The models to try them with [default: forest, and auto alone unless --method is given]
+    #[arg(long, value_name = "A,B", value_parser = NamedLearner::list)]
+    model: Vec<List<NamedLearner>>,
+    /// The method to test the others against
+    #[arg(long, value_name = "METHOD", default_value = "none")]
+    baseline: Method,
+    /// Folds in each repeat [default: 10, or fewer past 20,000 rows]
+    #[arg(long, value_name = "N")]
+    folds: Option<usize>,
+    /// How often to deal the folds afresh [default: 3, or fewer past 20,000 rows]
+    #[arg(long, value_name = "N")]
+    repeats: Option<usize>,
+    /// Which repeated rows stay on one side of a split: auto (more than chance explains), together or free
+    #[arg(long, default_value = "auto")]
+    copies: Copies,
     /// Also resample before the split, as many papers do, to see how far that inflates the figures
     #[arg(long)]
     resample_before_split: bool,
@@ -40,19 +48,55 @@ pub(crate) struct Args {
     /// Also write a self-contained page with charts
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Also write the matrices, charts, scores and a methods paragraph for a paper into this folder
+    #[arg(long, value_name = "DIR")]
+    export: Option<PathBuf>,
     #[command(flatten)]
     goal: GoalArgs,
     #[command(flatten)]
     reading: Reading,
 }
 
+/// What one use of an option gives. Clap would take a `Vec` of `Vec` for something else.
+type List<T> = Vec<T>;
+
+impl Args {
+    fn experiment(&self, seed: Seed) -> nominal_core::Result<Experiment> {
+        let experiment = Experiment::default()
+            .methods(self.method.concat())
+            .models(self.model.concat())
+            .baseline(self.baseline.clone())
+            .aim(self.goal.aim())
+            .positive(self.goal.positive.clone())
+            .before_split(self.resample_before_split)
+            .seed(seed);
+        let experiment = self.folds.into_iter().try_fold(experiment, Experiment::folds)?;
+        self.repeats.into_iter().try_fold(experiment, Experiment::repeats)
+    }
+
+    /// The options that `train` needs to learn what was compared.
+    fn train_options(&self, seed: Seed) -> Vec<String> {
+        let mut words = [self.goal.arguments(), self.reading.arguments()].concat();
+        if self.copies != Copies::default() {
+            words.extend(flag("copies", Some(self.copies.name().into())));
+        }
+        words.extend((seed != Seed::default()).then(|| format!("--seed={}", seed.0)));
+        words
+    }
+}
+
 pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<()> {
-    let experiment = Experiment::default().methods(args.method.clone()).models(args.model.clone());
-    let experiment = experiment.folds(args.folds)?.repeats(args.repeats)?.seed(seed);
-    let experiment = experiment.aim(args.goal.aim()).positive(args.goal.positive.clone());
-    let experiment = experiment.before_split(args.resample_before_split);
+    // Each of these errors starts with the name of its setting.
+    let experiment = args.experiment(seed).map_err(|error| Usage(format!("--{error}")))?;
+    args.goal.aim().checked()?;
+    let inputs: Vec<&Path> = args.data.iter().map(PathBuf::as_path).collect();
     if let Some(report) = &args.report {
-        check_page_output(report, &args.data.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
+        check_page_output(report, &inputs)?;
+    }
+    if let Some(folder) = &args.export {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        check_output(&folder.join("results.csv"), &inputs)?;
     }
 
     let (mut comparisons, mut failures) = (Vec::new(), Vec::new());
@@ -67,27 +111,35 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
         }
     }
     let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let study = Study {
-        rankings: Ranking::of(&comparisons, args.goal.aim().metric()),
-        comparisons,
-        failures,
-        command: shell_command(["evenhand".to_owned()].into_iter().chain(words)),
-        version: env!("CARGO_PKG_VERSION").into(),
-    };
+    let mut study = Study::new(comparisons);
+    study.failures = failures;
+    study.command = Some(shell_command(["evenhand".to_owned()].into_iter().chain(words)));
+    study.train_options = Some(args.train_options(seed));
 
-    // Each is tried whatever became of the other, since the results may have taken long.
+    // Each is tried whatever became of the others, since the results may have taken long.
     let page = args.report.as_deref().map(|path| {
         write_file(Some(path), |out| out.write_all(report::html::page(&study).as_bytes()))
     });
+    let exported = args.export.as_deref().map(|folder| export(&study, folder, &inputs));
     let printed = write_file(None, |out| {
         if args.json { study.write_json(out) } else { out.write_all(study.text().as_bytes()) }
     });
     page.transpose()?;
+    exported.transpose()?;
     match &study.faults()[..] {
         [] => Ok(printed?),
         [only] => bail!("{only}"),
         [first, others @ ..] => bail!("{first}; {} more failed, as the results say", others.len()),
     }
+}
+
+fn export(study: &Study, folder: &Path, inputs: &[&Path]) -> anyhow::Result<()> {
+    let files = study.export();
+    files.iter().try_for_each(|file| check_output(&folder.join(&file.name), inputs))?;
+    for file in files {
+        write_file(Some(&folder.join(&file.name)), |out| out.write_all(&file.bytes))?;
+    }
+    Ok(())
 }
 
 fn compare(
@@ -109,47 +161,13 @@ fn compare(
     let data = Dataset::read(path, &args.reading.options())?;
     let read_notices = data.notices().to_vec();
     tell(&read_notices);
-    let table = data.into_table();
+    let table = data.into_table().with_copies(args.copies);
 
-    let rows = table.rows();
     let comparison =
         console.watch(&name, |progress| experiment.run(&name, &table.with_progress(progress)));
     let mut comparison = comparison.with_context(|| name.clone())?;
     tell(&comparison.notices);
     tell(&comparison.method_notices());
     comparison.notices.splice(0..0, read_notices);
-
-    let has_synthetic_rows = comparison.class_sizes.iter().sum::<usize>() < rows;
-    let ran = |verdict: &Verdict| {
-        let mut honest =
-            comparison.outcomes.iter().filter(|outcome| outcome.protocol == Protocol::InFold);
-        honest.any(|outcome| outcome.model == verdict.model && outcome.error.is_none())
-    };
-    for verdict in comparison.verdicts.iter_mut().filter(|verdict| ran(verdict)) {
-        verdict.command =
-            Some(train_command(args, &name, verdict, Seed(comparison.seed), has_synthetic_rows));
-    }
     Ok(comparison)
-}
-
-/// Trains what the verdict recommends, with the options that bear on it.
-fn train_command(
-    args: &Args,
-    data: &str,
-    verdict: &Verdict,
-    seed: Seed,
-    real_only: bool,
-) -> String {
-    let data = if data.starts_with('-') && data != "-" { format!("./{data}") } else { data.into() };
-    let mut words: Vec<String> =
-        ["evenhand", "train", &data, "--model", &verdict.model].map(String::from).into();
-    if let Some(method) = &verdict.winner {
-        words.extend(["--method".into(), method.clone()]);
-    }
-    words.extend(args.goal.arguments());
-    words.extend(real_only.then(|| "--real-only".into()));
-    words.extend(args.reading.arguments());
-    words.extend((seed != Seed::default()).then(|| format!("--seed={}", seed.0)));
-    words.extend(["-o", "model.json"].map(String::from));
-    shell_command(words)
 }

@@ -1,136 +1,91 @@
-//! Runs every method and model on every fold. Only training rows ever reach a pipeline.
+//! Runs every pipeline on every fold. Only training rows ever reach a pipeline.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use nominal_core::split::{Folds, Split};
-use nominal_core::{Code, Notice, Result, Seed, Table, Task};
+use metrics::{Goal, Mark};
+use nominal_core::{Notice, Result, Scores, Seed, Table, Task};
+use pipeline::{Method, NamedLearner, Predictions, Trained, fit_each};
 use rayon::prelude::*;
 
-use metrics::{Curves, Goal, Tally};
-use pipeline::{Method, NamedLearner, Predictions, Trained, fit_each};
+use crate::plan::Plan;
 
 pub(crate) struct CrossValidation<'a> {
-    pub(crate) methods: &'a [Method],
-    pub(crate) learners: &'a [NamedLearner],
+    pub(crate) pairs: &'a [(&'a Method, &'a NamedLearner)],
     pub(crate) goal: Goal,
-    pub(crate) folds: usize,
-    pub(crate) seed: Seed,
-    /// Counts each method, model and fold.
+    /// Whether to keep every class's scores, beside the marks.
+    pub(crate) keeps_scores: bool,
+    /// Counts each pipeline on each fold.
     pub(crate) task: &'a Task<'a>,
 }
 
-/// One test fold, and what every pipeline made of it.
-pub(crate) struct Fold {
-    pub(crate) repeat: usize,
-    pub(crate) labels: Vec<Code>,
-    pub(crate) training_rows: usize,
-    /// By method, then by learner.
-    runs: Vec<Vec<Result<Run>>>,
-}
-
-impl Fold {
-    pub(crate) fn run(&self, method: usize, learner: usize) -> Result<&Run> {
-        self.runs[method][learner].as_ref().map_err(Clone::clone)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
+/// What one pipeline made of one fold.
 pub(crate) struct Run {
-    pub(crate) predicted: Vec<Code>,
-    pub(crate) curves: Option<Curves>,
+    pub(crate) marks: Vec<Mark>,
+    pub(crate) scores: Option<Scores>,
     /// The rows that the learner saw.
     pub(crate) rows: usize,
     pub(crate) notices: Vec<Notice>,
 }
 
-impl Run {
-    pub(crate) fn count_into(&self, labels: &[Code], tally: &mut Tally) {
-        labels
-            .iter()
-            .zip(&self.predicted)
-            .for_each(|(&label, &predicted)| tally.add(label, predicted));
-    }
-}
-
-/// What a pipeline says about the test rows, before it is marked.
-#[derive(Clone, Debug, PartialEq)]
-struct Answer {
-    predictions: Predictions,
-    rows: usize,
-    notices: Vec<Notice>,
-}
+/// One pipeline's runs, by repeat and then by fold, or its first failure.
+pub(crate) type Runs = Result<Vec<Vec<Run>>>;
 
 impl CrossValidation<'_> {
-    pub(crate) fn run(&self, table: &Table, repeats: Range<usize>) -> Vec<Fold> {
-        let deal = |repeat| (repeat, Folds::new(table, self.folds, self.seed.derive(repeat)));
-        let dealt: Vec<(usize, Folds)> = repeats.into_par_iter().map(deal).collect();
-        let jobs =
-            dealt.iter().flat_map(|dealt| (0..dealt.1.count()).map(move |fold| (dealt, fold)));
-        let jobs: Vec<_> = jobs.map(|job| (job, OnceLock::new())).collect();
+    /// The runs of each pipeline.
+    pub(crate) fn run(&self, table: &Table, plan: &Plan) -> Vec<Runs> {
+        let jobs = plan.repeats.iter().enumerate().flat_map(|(repeat, folds)| {
+            (0..folds.len()).map(move |fold| (repeat, fold, OnceLock::new()))
+        });
+        let jobs: Vec<_> = jobs.collect();
         // One fold at a time for each thread. With a parallel iterator, a thread that waits inside
         // one fold would start another, and memory would grow with the folds.
         let next = AtomicUsize::new(0);
         (0..rayon::current_num_threads()).into_par_iter().for_each(|_| {
-            while let Some(&(((repeat, folds), fold), ref result)) =
-                jobs.get(next.fetch_add(1, Ordering::Relaxed))
-            {
-                let seed = self.seed.derive(*repeat).derive(fold);
-                result.get_or_init(|| self.fold(table, &folds.split(table, fold), *repeat, seed));
+            while let Some((repeat, at, result)) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+                result.get_or_init(|| {
+                    if let Err(cancelled) = table.progress().check() {
+                        return self.pairs.iter().map(|_| Err(cancelled.clone())).collect();
+                    }
+                    let train = table.select(&plan.training_rows(table, *repeat, *at));
+                    let fold = &plan.repeats[*repeat][*at];
+                    self.fold(&train, &table.select(&fold.test), fold.seed)
+                });
             }
         });
-        jobs.into_iter().filter_map(|(_, result)| result.into_inner()).collect()
-    }
-
-    fn fold(&self, table: &Table, split: &Split, repeat: usize, seed: Seed) -> Fold {
-        let labels: Vec<Code> =
-            split.test.iter().map(|&row| table.labels()[row as usize]).collect();
-        let mark = |Answer { predictions: Predictions { scores, classes }, rows, notices }| {
-            let positive = self.goal.positive;
-            let ranked = scores
-                .iter()
-                .zip(&labels)
-                .map(|(row, &label)| (row[usize::from(positive)], label == positive));
-            Run { curves: Curves::new(ranked.collect()), predicted: classes, rows, notices }
+        let mut folds = jobs.into_iter().filter_map(|job| job.2.into_inner()).map(Vec::into_iter);
+        let mut repeats: Vec<Vec<_>> =
+            plan.repeats.iter().map(|repeat| folds.by_ref().take(repeat.len()).collect()).collect();
+        let next_pipeline = |_| {
+            // Every fold gives up its run before any failure is looked at, to stay in step.
+            let runs =
+                repeats.iter_mut().map(|it| it.iter_mut().filter_map(Iterator::next).collect());
+            runs.collect::<Vec<Vec<_>>>().into_iter().map(Result::from_iter).collect()
         };
-        let runs = self.answers(table, split, seed, mark);
-        Fold { repeat, labels, training_rows: split.train.len(), runs }
+        self.pairs.iter().map(next_pipeline).collect()
     }
 
-    fn answers<T>(
-        &self,
-        table: &Table,
-        split: &Split,
-        seed: Seed,
-        mark: impl Fn(Answer) -> T,
-    ) -> Vec<Vec<Result<T>>> {
-        let (train, test) = (table.select(&split.train), table.select(&split.test));
-        let pairs = self
-            .methods
-            .iter()
-            .flat_map(|method| self.learners.iter().map(move |learner| (method, learner)));
-        let mut marked = Vec::new();
-        fit_each(&pairs.collect::<Vec<_>>(), self.goal, &train, seed, |at, trained| {
-            let answer = trained.and_then(|Trained { fitted, rows }| {
+    fn fold(&self, train: &Table, test: &Table, seed: Seed) -> Vec<Result<Run>> {
+        let mut runs = Vec::new();
+        fit_each(self.pairs, self.goal, train, seed, |at, trained| {
+            let run = trained.and_then(|Trained { fitted, rows }| {
                 self.task.advance(1)?;
-                Ok(Answer {
-                    predictions: fitted.model.predict(&test)?,
-                    rows,
-                    notices: fitted.notices,
-                })
+                let Predictions { scores, classes } = fitted.model.predict(test)?;
+                let marks = Mark::each(test.labels(), &scores, &classes, self.goal.positive);
+                let scores = self.keeps_scores.then_some(scores);
+                Ok(Run { marks, scores, rows, notices: fitted.notices })
             });
-            marked.push((at, answer.map(&mark)));
+            runs.push((at, run));
         });
-        marked.sort_by_key(|&(at, _)| at);
-        let mut marked = marked.into_iter().map(|(_, answer)| answer);
-        self.methods.iter().map(|_| marked.by_ref().take(self.learners.len()).collect()).collect()
+        runs.sort_by_key(|&(at, _)| at);
+        runs.into_iter().map(|(_, run)| run).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use nominal_core::Column;
+    use nominal_core::split::Folds;
 
     use super::*;
     use crate::Metric;
@@ -159,27 +114,16 @@ mod tests {
             Method::help().iter().map(|help| help.name.parse().unwrap()).collect();
         let learners = ["svm", "forest:trees=5", "c45:prune=rep"].map(|name| name.parse().unwrap());
         let goal = Goal::of(Metric::BalancedAccuracy, 1);
-        let validation = CrossValidation {
-            methods: &methods,
-            learners: &learners,
-            goal,
-            folds: 2,
-            seed: Seed(1),
-            task: &table.progress().task("fits", 0),
-        };
+        let pairs: Vec<_> =
+            methods.iter().flat_map(|method| learners.iter().map(move |it| (method, it))).collect();
+        let task = &table.progress().task("fits", 0);
+        let validation = CrossValidation { pairs: &pairs, goal, keeps_scores: true, task };
         let answers = |table: &Table| {
-            let kept = |answer: Answer| {
-                answer
-                    .predictions
-                    .scores
-                    .iter()
-                    .take(intact.len())
-                    .flatten()
-                    .copied()
-                    .collect::<Vec<_>>()
-            };
-            let answers = validation.answers(table, &split, Seed(2), kept);
-            answers.into_iter().flatten().map(Result::unwrap).collect::<Vec<_>>()
+            let given = (table.rows(), &table.rows_where(|_| true)[..]);
+            let plan =
+                Plan::given(std::slice::from_ref(&split), table, given, Seed(2), &mut Vec::new());
+            let kept = |runs: Runs| runs.unwrap()[0][0].marks[..intact.len()].to_vec();
+            validation.run(table, &plan.unwrap()).into_iter().map(kept).collect::<Vec<_>>()
         };
         let before = answers(&table);
         assert!(before == answers(&spoil(spoilt)));

@@ -1,6 +1,7 @@
 //! Signs that a table leaks its classes in ways that cross-validation cannot undo.
 
 use neighbours::Search;
+use nominal_core::split::originals;
 use nominal_core::text::quoted;
 use nominal_core::{Code, Column, Notice, Remedy, Table, distinct_rows};
 use oversample::Precision;
@@ -18,10 +19,14 @@ pub(crate) fn warnings(table: &Table, positive: Code) -> Vec<Notice> {
     let sign = copies(table, &classes).or_else(|| interpolations(table, &classes));
     let oversampled = sign.map(|sign| {
         Notice::new("already-oversampled", format!(
-            "The table looks as if it was already oversampled: {sign}. If so, test rows have relatives in \
-             training and every figure is inflated; compare the original table instead."
+            "The table looks as if it was already oversampled: {sign}. If so, the class shares are not the \
+             real ones, test rows may have relatives in training, and the figures mislead; compare the original table instead."
         ))
     });
+    // A row's copy would vouch for each of its cells.
+    let originals =
+        originals(table).map(|of| table.select(&table.rows_where(|it| of[it] as usize == it)));
+    let table = originals.as_ref().unwrap_or(table);
     let columns = table.schema().features.par_iter().zip(table.columns());
     let giveaways = columns.filter(|(_, column)| gives_away(column, table.labels(), positive)).map(
         |(feature, _)| {

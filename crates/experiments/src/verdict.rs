@@ -1,93 +1,52 @@
-use serde::Serialize;
+//! What to use on one table.
 
-use crate::{Metric, Outcome};
-use metrics::significance::Difference;
-
-/// Which method to use with one model on one table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// Which method to use with one model.
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Verdict {
     /// The model, as typed.
     pub model: String,
-    /// Of the methods that clearly beat doing nothing, the one that gains most.
+    /// Of the methods that clearly beat the baseline and are fit to be recommended, the one that
+    /// gains most.
     pub winner: Option<String>,
-    /// The verdict in plain words.
-    pub text: String,
-    /// The command that trains the recommended model, for a caller to fill in.
-    pub command: Option<String>,
+    /// The others of those, from the largest gain down.
+    pub also_better: Vec<String>,
+    /// The methods that clearly beat the baseline, but fall short of the goal's constraint, or do
+    /// not clearly beat flagging everyone or no one.
+    pub passed_over: Vec<String>,
+    /// What to train: the winner, or else the baseline, unless another method has a better
+    /// [`Standing`](crate::Standing). There is none if each method misses the goal, or scores no
+    /// better than flagging everyone or no one.
+    pub pick: Option<Pick>,
 }
 
-impl Verdict {
-    /// From one model's honest outcomes, of which the first does nothing.
-    pub(crate) fn new(outcomes: &[Outcome], metric: Metric) -> Verdict {
-        let (model, words) = (&outcomes[0].model, metric.in_words());
-        let mut tested: Vec<(&Outcome, Difference)> =
-            outcomes.iter().filter_map(|outcome| Some((outcome, outcome.difference?))).collect();
-        tested.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
-        let (clear, unclear): (Vec<_>, Vec<_>) = tested
-            .iter()
-            .filter(|(_, gain)| gain.mean > 0.0)
-            .partition(|(_, gain)| gain.is_clear());
-        let figures = |gain: &Difference| {
-            let p = if gain.p_holm < 0.001 {
-                "p < 0.001".into()
-            } else {
-                format!("p = {:.3}", gain.p_holm)
-            };
-            format!(
-                "{:.3} (95% interval {:+.3} to {:+.3}; {p} after Holm's correction)",
-                gain.mean, gain.low, gain.high
-            )
-        };
+/// A pipeline to train.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pick {
+    /// The model, as typed.
+    pub model: String,
+    /// The method that was measured.
+    pub method: String,
+    /// The same with `calibrate`, if resampling or weights keep its scores from being probabilities.
+    pub calibrated: Option<String>,
+    /// Whether [`Pick::calibrated`] decides as well, and so can be trained in its place.
+    pub calibrates: bool,
+}
 
-        let text = if let Some(error) = &outcomes[0].error {
-            format!("No verdict for {model}, which failed: {error}.")
-        } else if let Some(((best, gain), others)) = clear.split_first() {
-            let mut text = format!(
-                "With {model}, {} is best: it raises {words} by {}.",
-                best.method,
-                figures(gain)
-            );
-            text += &trade_off(&outcomes[0], best).unwrap_or_default();
-            if !others.is_empty() {
-                let names: Vec<&str> = others.iter().map(|(outcome, _)| &*outcome.method).collect();
-                text += &format!(
-                    " Also clearly better than doing nothing, and perhaps as good: {}.",
-                    names.join(", ")
-                );
-            }
-            text
-        } else if let Some((nearest, gain)) = unclear.first() {
-            format!(
-                "With {model}, no method clearly beats doing nothing on {words}. The largest gain, from {}, \
-                 is {}, which may be chance.",
-                nearest.method,
-                figures(gain)
-            )
-        } else if !tested.is_empty() {
-            format!(
-                "With {model}, no method clearly beats doing nothing on {words}: none scored higher."
-            )
-        } else if outcomes[1..].iter().all(|outcome| outcome.error.is_some()) {
-            format!("No verdict for {model}: no method ran beside doing nothing.")
-        } else {
-            format!(
-                "No verdict for {model}: {words} is defined on too few folds. Try another --metric."
-            )
-        };
-        let winner = clear.first().map(|(outcome, _)| outcome.method.clone());
-        Verdict { model: model.clone(), winner, text, command: None }
+impl Pick {
+    /// The method to train.
+    pub fn method_to_train(&self) -> &str {
+        self.calibrated.as_deref().filter(|_| self.calibrates).unwrap_or(&self.method)
     }
 }
 
-/// A remedy usually buys recall with precision, which one metric can hide.
-fn trade_off(nothing: &Outcome, best: &Outcome) -> Option<String> {
-    let change =
-        |metric| Some(format!("from {:.2} to {:.2}", nothing.mean(metric)?, best.mean(metric)?));
-    let precision = change(Metric::Precision).map(|change| format!(", and its precision {change}"));
-    Some(format!(
-        " The positive class's recall goes {}{}.",
-        change(Metric::Recall)?,
-        precision.unwrap_or_default()
-    ))
+/// The overall choice among all models.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The pipeline. It clearly beats flagging everyone or no one.
+    pub pick: Pick,
+    /// The model and method of each other such pipeline that is not clearly worse, from the best down.
+    pub as_good: Vec<(String, String)>,
 }

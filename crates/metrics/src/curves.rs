@@ -61,9 +61,9 @@ impl Curves {
     }
 
     /// The mean of each figure.
-    pub fn mean(all: &[&Curves]) -> Option<Curves> {
+    pub fn mean(all: &[Curves]) -> Option<Curves> {
         let mean = |figure: &dyn Fn(&Curves) -> f64| {
-            all.iter().map(|one| figure(one)).sum::<f64>() / all.len() as f64
+            all.iter().map(figure).sum::<f64>() / all.len() as f64
         };
         (!all.is_empty()).then(|| Curves {
             roc_auc: mean(&|one| one.roc_auc),

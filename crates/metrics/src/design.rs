@@ -13,7 +13,7 @@ use crate::significance::{Student, mean, mean_and_deviation};
 use crate::{Difference, Goal, Interval, Mark, Metric, Tally};
 
 /// The share of the unseen cases that a difference allows for, on which the two pipelines disagree.
-const UNSEEN_DISAGREEMENTS: f64 = 0.625;
+const UNSEEN_DISAGREEMENTS: f64 = 0.7;
 
 /// The test sets that figures come from: one, or the folds of each repeat of a cross-validation.
 #[derive(Clone, Debug)]

@@ -136,6 +136,8 @@ impl Tested<'_> {
             _ => value,
         };
         let share = self.unseen_share(self.scarce_rows(positive));
-        Some(Influence { value, pooled, rows, room: [share * value, share * (1.0 - value)] })
+        // A row that a model cannot place still outranks half of the others.
+        let loss = if metric == Metric::RocAuc { value / 2.0 } else { value };
+        Some(Influence { value, pooled, rows, room: [share * loss, share * (1.0 - value)] })
     }
 }

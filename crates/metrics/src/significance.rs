@@ -1,6 +1,5 @@
 //! Tests of whether a difference is more than chance.
 
-pub use crate::Difference;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// A p-value below this counts as a clear difference.
@@ -19,25 +18,6 @@ pub fn mean_and_deviation(values: &[f64]) -> (Option<f64>, Option<f64>) {
     let mean = values.iter().sum::<f64>() / count;
     let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
     ((count > 0.0).then_some(mean), (count > 1.0).then(|| (squares / (count - 1.0)).sqrt()))
-}
-
-/// The corrected resampled t-test (Nadeau and Bengio, 2003), which allows for training sets that
-/// overlap. It needs two differences or more.
-pub fn corrected_t_test(
-    differences: &[f64],
-    test_rows_per_training_row: f64,
-) -> Option<Difference> {
-    let (Some(mean), Some(deviation)) = mean_and_deviation(differences) else { return None };
-    let folds = differences.len();
-    let error = deviation * (1.0 / folds as f64 + test_rows_per_training_row).sqrt();
-    let student = StudentsT::new(0.0, 1.0, folds as f64 - 1.0).ok()?;
-    let p = match (mean == 0.0, error == 0.0) {
-        (true, _) => 1.0,
-        (false, true) => 0.0,
-        (false, false) => 2.0 * student.sf((mean / error).abs()),
-    };
-    let (p, reach) = (settled(p), settled(student.inverse_cdf(1.0 - LEVEL / 2.0)) * error);
-    Some(Difference { mean, low: mean - reach, high: mean + reach, p, p_holm: p, folds })
 }
 
 /// Student's t distribution.
@@ -99,22 +79,31 @@ pub fn ranks(values: &[f64]) -> Vec<f64> {
     values.iter().map(rank).collect()
 }
 
+/// The ranks of the sizes of the differences that are not zero, with their signs.
+fn signed_ranks(differences: &[f64]) -> Vec<f64> {
+    let signed = || differences.iter().filter(|&&difference| difference != 0.0);
+    let ranks = ranks(&signed().map(|difference| difference.abs()).collect::<Vec<_>>());
+    ranks.iter().zip(signed()).map(|(rank, &sign)| rank.copysign(sign)).collect()
+}
+
+/// Wilcoxon's rank sum of the positive differences less that of the negative ones. Its sign is the
+/// direction of [`wilcoxon`], which a count of wins need not be.
+pub fn signed_rank_sum(differences: &[f64]) -> f64 {
+    signed_ranks(differences).iter().fold(0.0, |sum, rank| sum + rank)
+}
+
 /// The two-sided p-value of Wilcoxon's signed-rank test, with zero differences dropped.
 ///
 /// As in SciPy, it is exact up to 50 differences, or up to 13 if any are tied or zero, and uses
 /// the normal approximation beyond.
 pub fn wilcoxon(differences: &[f64]) -> f64 {
-    let signed: Vec<f64> =
-        differences.iter().copied().filter(|&difference| difference != 0.0).collect();
-    let ranks = ranks(&signed.iter().map(|difference| difference.abs()).collect::<Vec<_>>());
+    let ranks: Vec<f64> = signed_ranks(differences).iter().map(|rank| rank.abs()).collect();
     let total: f64 = ranks.iter().sum();
-    let positive: f64 =
-        ranks.iter().zip(&signed).filter(|&(_, &sign)| sign > 0.0).map(|(rank, _)| rank).sum();
-    let smaller = positive.min(total - positive);
+    let smaller = (total - signed_rank_sum(differences).abs()) / 2.0;
     // Ties and zeros both lower the sum of squares from that of the ranks 1 to n.
     let squares: f64 = ranks.iter().map(|rank| rank * rank).sum();
     let is_plain = squares == (1..=differences.len()).map(|rank| (rank * rank) as f64).sum::<f64>();
-    let tail = if signed.is_empty() || differences.len() <= if is_plain { 50 } else { 13 } {
+    let tail = if ranks.is_empty() || differences.len() <= if is_plain { 50 } else { 13 } {
         // The chance of each sum of doubled ranks, which are whole numbers even with ties.
         let mut chances = vec![0.0; (2.0 * total) as usize + 1];
         chances[0] = 1.0;

@@ -9,14 +9,20 @@
 //! ```
 
 pub mod chart;
+mod export;
 mod findings;
 pub mod html;
 mod json;
+mod matrix;
 pub mod model;
+mod panels;
 mod study;
+mod sweeps;
 pub mod terminal;
 mod text;
 pub mod tree;
+mod verdict;
 pub mod wording;
 
+pub use export::File;
 pub use study::{Failure, Study};

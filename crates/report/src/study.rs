@@ -1,8 +1,13 @@
-use experiments::{Comparison, Outcome, Protocol, Ranking};
+use experiments::{Comparison, Metric, Outcome, Pick, Protocol, Ranking};
+use nominal_core::Error;
 use serde::Serialize;
 
-/// Everything that one run of `compare` found.
+use crate::wording::{self, flag, shell_command};
+
+/// Everything that one run of `compare` found. It gives its results as [`text`](Study::text), as
+/// [JSON](Study::write_json), as a [page](crate::html::page) and as [files](Study::export).
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Study {
     /// One for each table that could be read and split.
     pub comparisons: Vec<Comparison>,
@@ -10,8 +15,11 @@ pub struct Study {
     pub failures: Vec<Failure>,
     /// One for each model, if there are several tables.
     pub rankings: Vec<Ranking>,
-    /// The command that made it.
-    pub command: String,
+    /// The command that made it, if one did.
+    pub command: Option<String>,
+    /// The options for reading, the goal and the seed, which a command that trains a pipeline needs
+    /// too. With `None`, no such command is shown.
+    pub train_options: Option<Vec<String>>,
     /// The version of evenhand that made it.
     pub version: String,
 }
@@ -26,6 +34,19 @@ pub struct Failure {
 }
 
 impl Study {
+    /// The study of what one experiment found on each of its tables.
+    pub fn new(comparisons: Vec<Comparison>) -> Study {
+        let metric = comparisons.first().map_or(Metric::default(), |first| first.metric);
+        Study {
+            rankings: Ranking::of(&comparisons, metric),
+            comparisons,
+            failures: Vec::new(),
+            command: None,
+            train_options: None,
+            version: env!("CARGO_PKG_VERSION").into(),
+        }
+    }
+
     /// A sentence for each table or method that failed, with its cause.
     pub fn faults(&self) -> Vec<String> {
         let methods = self.comparisons.iter().flat_map(|comparison| {
@@ -34,6 +55,26 @@ impl Study {
         });
         self.failures.iter().map(|failure| failure.error.clone()).chain(methods).collect()
     }
+
+    /// The command that trains `pick` on the whole of its table.
+    pub(crate) fn train_command(&self, table: &Comparison, pick: Option<&Pick>) -> Option<String> {
+        let (pick, options, data) = (pick?, self.train_options.as_ref()?, &table.data);
+        let data =
+            if data.starts_with('-') && data != "-" { format!("./{data}") } else { data.clone() };
+        let method = Some(pick.method_to_train()).filter(|&method| method != "none");
+        let words = ["evenhand".into(), "train".into(), data].into_iter();
+        let words = words
+            .chain(flag("model", Some(pick.model.clone())))
+            .chain(method.into_iter().flat_map(|method| flag("method", Some(method.into()))))
+            .chain((table.synthetic_rows > 0).then(|| "--real-only".into()))
+            .chain(options.iter().cloned());
+        Some(shell_command(words.chain(["-o".into(), "model.json".into()])))
+    }
+}
+
+/// An outcome's error, with its remedies.
+pub(crate) fn cause(error: &Error) -> String {
+    wording::error(error.cause(), error.remedies())
 }
 
 /// What failed and why. Methods that failed alike share a sentence.
@@ -41,15 +82,15 @@ pub(crate) fn faults<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Vec
     let mut alike: Vec<(_, Vec<&str>)> = Vec::new();
     for outcome in outcomes {
         let Some(error) = &outcome.error else { continue };
-        let cause = (&outcome.model, outcome.protocol, error);
-        match alike.iter_mut().find(|(other, _)| *other == cause) {
+        let kind = (&outcome.model, outcome.protocol, error);
+        match alike.iter_mut().find(|(other, _)| *other == kind) {
             Some((_, methods)) => methods.push(&outcome.method),
-            None => alike.push((cause, vec![&outcome.method])),
+            None => alike.push((kind, vec![&outcome.method])),
         }
     }
     let sentences = alike.into_iter().map(|((model, protocol, error), methods)| {
         let when = if protocol == Protocol::InFold { "" } else { ", before the split," };
-        format!("{} with {model}{when} failed: {error}", methods.join(", "))
+        format!("{} with {model}{when} failed: {}", methods.join(", "), cause(error))
     });
     sentences.collect()
 }

@@ -1,8 +1,7 @@
 //! The page that `compare --report` writes.
 
-use experiments::{Comparison, Experiment, Metric, Ranking};
-use nominal_core::Notice;
-use nominal_core::Table;
+use experiments::{Comparison, Experiment, Metric};
+use nominal_core::{Copies, Error, Notice, Table};
 use report::html::page;
 use report::{Failure, Study};
 
@@ -17,6 +16,7 @@ fn table(column: &str, classes: &[(impl AsRef<str>, usize)]) -> Table {
         .numeric(column, labels.iter().enumerate().map(place))
         .target("class", labels.iter().map(|&class| classes[class].0.as_ref()))
         .unwrap()
+        .with_copies(Copies::Free)
 }
 
 fn two_classes() -> Table {
@@ -34,13 +34,15 @@ fn run(experiment: &Experiment, table: &Table) -> Comparison {
 }
 
 fn study(comparisons: Vec<Comparison>) -> Study {
-    Study {
-        rankings: Ranking::of(&comparisons, Metric::default()),
-        comparisons,
-        failures: Vec::new(),
-        command: "evenhand compare data.csv --report out.html".into(),
-        version: "9.8.7".into(),
-    }
+    let mut study = Study::new(comparisons);
+    study.command = Some("evenhand compare data.csv --report out.html".into());
+    (study.train_options, study.version) = (Some(Vec::new()), "9.8.7".into());
+    study
+}
+
+fn failing(mut study: Study, data: &str, error: &str) -> Study {
+    study.failures.push(Failure { data: data.into(), error: error.into() });
+    study
 }
 
 /// Each stretch that follows a `start` and runs to the next `end`.
@@ -66,7 +68,6 @@ fn percentages(html: &str, start: &str) -> Vec<f64> {
 #[test]
 fn the_page_tells_the_results_in_order() {
     let mut comparison = run(&experiment(&["smote"]).before_split(true), &two_classes());
-    comparison.verdicts[0].command = Some("evenhand train data.csv".into());
     comparison.notices.push(Notice::new("test", "A warning."));
     comparison.outcomes[1].notices.push(Notice::new("test", "A notice."));
     let seen = text(&page(&study(vec![comparison.clone()])));
@@ -74,17 +75,21 @@ fn the_page_tells_the_results_in_order() {
     let [_, honest, leaky] = &comparison.outcomes[..] else { panic!("three outcomes") };
     let (accuracy, change) = (honest.metrics[&Metric::Accuracy], honest.difference.unwrap());
     let (mean, inflated) = (accuracy.mean.unwrap(), leaky.mean(Metric::Accuracy).unwrap());
+    let usual = comparison.classes.iter().position(|class| class == "usual").unwrap();
     let mut rest = &*seen;
     for expected in [
-        &comparison.verdicts[0].text,
+        &study(vec![comparison.clone()]).verdict(),
         "evenhand train data.csv",
         "A warning.",
         "smote: A notice.",
         "usual 90 75.0%  rare (positive class) 30 25.0%",
-        &format!("smote {mean:.3} ±{:.3}", accuracy.sd.unwrap()),
         &format!("{:+.3} {:+.3} to {:+.3}", change.mean, change.low, change.high),
+        &format!("smote {mean:.3} {:.3} to {:.3}", accuracy.low.unwrap(), accuracy.high.unwrap()),
+        "flag no one 0.750",
+        &format!("smote {:.3}", honest.per_class[usual].precision.unwrap()),
         &format!("smoteROC AUC {:.3}", honest.mean(Metric::RocAuc).unwrap()),
         &format!("smotePR AUC {:.3}", honest.mean(Metric::PrAuc).unwrap()),
+        &format!("smotelog loss {:.3}", honest.mean(Metric::LogLoss).unwrap()),
         "Confusion matrices",
         "before-split (inflated)",
         &format!("smote accuracy {mean:.3} {inflated:.3} {:+.3}", inflated - mean),
@@ -102,14 +107,15 @@ fn names_stay_text_and_nothing_is_fetched() {
     let table = table(NAME, &[("</style><img src=x>", 40), (NAME, 12)]);
     let mut comparison = experiment(&["smote", "enn"]).run(NAME, &table).unwrap();
     comparison.notices.push(Notice::new("test", format!("Column {NAME} gives the class away.")));
-    comparison.verdicts[0].text = NAME.into();
-    comparison.verdicts[0].command = Some(NAME.into());
     comparison.outcomes[1].method = NAME.into();
     comparison.outcomes[1].notices =
         (0..9).map(|at| Notice::new("test", format!("{at} {NAME}"))).collect();
-    comparison.outcomes[2].error = Some(NAME.into());
-    let failures = vec![Failure { data: NAME.into(), error: NAME.into() }];
-    let several = Study { failures, command: NAME.into(), ..study(vec![comparison.clone(); 2]) };
+    comparison.outcomes[2].error = Some(Error::Unsupported(NAME.into()));
+    let mut several = failing(study(vec![comparison.clone(); 2]), NAME, NAME);
+    several.command = Some(NAME.into());
+    for file in several.export().into_iter().filter(|file| file.name.ends_with(".svg")) {
+        assert!(!String::from_utf8(file.bytes).unwrap().contains("<script"), "{}", file.name);
+    }
 
     for html in [page(&study(vec![comparison])), page(&several)] {
         assert!(text(&html).contains(&format!("{NAME} (positive class)")));
@@ -159,17 +165,20 @@ fn a_curve_is_drawn_over_doing_nothing_with_the_line_of_chance() {
         curves.precision.fill(height / 2.0);
     }
     let html = page(&study(vec![comparison]));
-    // The panel's side is 150, measured from its top left.
+    // The panel's side is 150, and its top left is at 46, 8.
     let ends = |title, class| {
-        let start = format!("<polyline class=\"{class}\" points=\"");
-        let points: Vec<_> = between(section(&html, title), &start, "\"")[1].split(' ').collect();
+        let start = format!("<g class=\"{class}\"");
+        let points: Vec<_> =
+            between(between(section(&html, title), &start, "</g>")[1], "points=\"", "\"")[0]
+                .split(' ')
+                .collect();
         [points[0], points[points.len() - 1]]
     };
-    assert_eq!(ends("ROC", "curve"), ["0.0,150.0", "150.0,30.0"]);
-    assert_eq!(ends("ROC", "nothing"), ["0.0,150.0", "150.0,120.0"]);
-    assert_eq!(ends("ROC", "chance"), ["0.0,150.0", "150.0,0.0"]);
-    assert_eq!(ends("Precision", "curve"), ["0.0,90.0", "150.0,90.0"]);
-    assert_eq!(ends("Precision", "chance"), ["0.0,112.5", "150.0,112.5"]);
+    assert_eq!(ends("ROC", "curve"), ["46.0,158.0", "196.0,38.0"]);
+    assert_eq!(ends("ROC", "nothing"), ["46.0,158.0", "196.0,128.0"]);
+    assert_eq!(ends("ROC", "chance"), ["46.0,158.0", "196.0,8.0"]);
+    assert_eq!(ends("Precision", "curve"), ["46.0,98.0", "196.0,98.0"]);
+    assert_eq!(ends("Precision", "chance"), ["46.0,120.5", "196.0,120.5"]);
 }
 
 #[test]
@@ -192,8 +201,7 @@ fn undefined_figures_are_shown_as_undefined() {
     let study = study(vec![run(&experiment(&["weights"]).repeats(1).unwrap(), &table)]);
     let html = page(&study);
     let metrics = text(section(&html, "Metrics"));
-    assert!(metrics.contains("none 0.900 0.500 0.000 "), "{metrics}");
-    assert!(metrics.contains(" 0.000 undef. ") && !metrics.contains('±'), "{metrics}");
+    assert!(metrics.contains("none 0.500 ") && metrics.contains(" undef. "), "{metrics}");
     assert!(!html.contains("NaN"));
     for seen in [text(&html), study.text()] {
         assert!(seen.contains("The positive class is \"दुर्लभ\", with 3 rows (10.0%)."));
@@ -204,9 +212,8 @@ fn undefined_figures_are_shown_as_undefined() {
 fn failures_have_their_causes_and_the_other_results_are_kept() {
     let whole = run(&experiment(&["smote", "enn"]), &two_classes());
     let mut broken = whole.clone();
-    broken.outcomes[1].error = Some("too few rows".into());
-    let failures = vec![Failure { data: "b.csv".into(), error: "b.csv: it is empty".into() }];
-    let several = Study { failures: failures.clone(), ..study(vec![broken, whole]) };
+    broken.outcomes[1].error = Some(Error::Unsupported("too few rows".into()));
+    let several = failing(study(vec![broken, whole]), "b.csv", "b.csv: it is empty");
     let html = page(&several);
 
     let failed = text(section(&html, "Failed"));
@@ -215,9 +222,9 @@ fn failures_have_their_causes_and_the_other_results_are_kept() {
     assert!(metrics.contains("enn") && !metrics.contains("smote"));
     let (ranking, seen) = (&several.rankings[0], text(&html));
     let enn = &ranking.ranks[2];
-    assert!(seen.contains(&ranking.text));
-    assert!(seen.contains(&format!("enn {:.3} {:.2} {}", enn.mean, enn.mean_rank, enn.wins)));
-    assert!(page(&Study { failures, ..study(Vec::new()) }).contains("it is empty"));
+    assert!(seen.contains(&several.verdict()));
+    assert!(seen.contains(&format!("enn {:.2} {}", enn.mean_rank, enn.wins)));
+    assert!(page(&failing(study(Vec::new()), "b.csv", "it is empty")).contains("it is empty"));
 }
 
 #[test]
@@ -232,7 +239,7 @@ fn many_classes_leave_the_page_small() {
     assert_eq!(full.matches("<td class=").count(), 26 * 26);
 
     let html = with_classes(300);
-    assert!(html.len() < 60_000, "{}", html.len());
+    assert!(html.len() < 80_000, "{}", html.len());
     let classes = text(section(&html, "Classes"));
     assert!(classes.contains("c150 (positive class) 6 "));
     assert!(classes.contains("269 other classes of middling size 1614 "), "{classes}");

@@ -1,8 +1,9 @@
 use anyhow::Result;
-use experiments::{Experiment, Method, Metric, Protocol};
+use experiments::{Experiment, Method, Metric, NamedLearner};
 use nominal_core::{Code, Column, Kind, Resampled, Sampler, Schema, Seed, Table, Working};
+use report::Study;
 
-use super::{Codes, compare, dataset, mean, parsed, print_table, print_text, row};
+use super::common::{Codes, compare, dataset, export, print_table, print_text, row};
 
 const METHODS: [&str; 2] = ["adasyn-n", "adasyn-knn"];
 /// The gains in accuracy that the paper reports, in points. Its table of accuracies is not in the text.
@@ -43,61 +44,30 @@ fn categories(table: &Table, row: usize) -> impl Iterator<Item = String> {
     })
 }
 
+/// The paper uses a forest, and the study that it builds on uses naive Bayes, beside SMOTE-N.
 fn balance_scale() -> Result<()> {
     let experiment = Experiment::default().repeats(30)?.metric(Metric::Accuracy).before_split(true);
-    let header = [
-        "resampled",
-        "codes as",
-        "none",
-        "adasyn-n",
-        "adasyn-knn",
-        "gain, adasyn-n",
-        "gain, adasyn-knn",
-    ];
-    let mut results = Working::new(
-        "Balance-Scale: a forest's accuracy in %, over 30 repeats of 10 folds",
-        header,
-    );
-    let published = ["the paper", "", "", ""].map(String::from).into_iter();
-    results.rows.push(row(
-        "before the split",
-        published.chain(PUBLISHED_GAINS.map(|gain| format!("{gain:+.2}"))),
-    ));
-
-    let methods: Vec<Method> = parsed(&METHODS)?;
-    let on_numbers = methods
-        .iter()
-        .map(|method| Method::from_sampler(method.name(), AsCategories(method.clone())));
+    let experiment = experiment.models(NamedLearner::list("forest,naive-bayes")?);
+    let methods = Method::list(&format!("{},smote-n", METHODS.join(",")))?;
+    let on_numbers =
+        methods.iter().map(|it| Method::from_sampler(it.name(), AsCategories(it.clone())));
     let readings = [
         ("numbers", Codes::Numbers, on_numbers.collect()),
         ("categories", Codes::Categories, methods),
     ];
     for (reading, codes, methods) in readings {
-        let table = dataset("balance-scale", codes)?;
-        let outcomes =
-            compare(&experiment.clone().methods(methods), "balance-scale", &table)?.outcomes;
-        let plain = 100.0 * mean(&outcomes[0], Metric::Accuracy);
-        for (protocol, when) in
-            [(Protocol::BeforeSplit, "before the split"), (Protocol::InFold, "inside each fold")]
-        {
-            let resampled = outcomes[1..].iter().filter(|outcome| outcome.protocol == protocol);
-            let accuracies = resampled.map(|outcome| 100.0 * mean(outcome, Metric::Accuracy));
-            let figures = [plain]
-                .into_iter()
-                .chain(accuracies.clone())
-                .map(|accuracy| format!("{accuracy:.2}"));
-            let gains = accuracies.map(|accuracy| format!("{:+.2}", accuracy - plain));
-            results
-                .rows
-                .push(row(when, [reading.to_owned()].into_iter().chain(figures).chain(gains)));
-        }
+        let (name, table) =
+            (format!("balance-scale as {reading}"), dataset("balance-scale", codes)?);
+        let study = Study::new(vec![compare(&experiment.clone().methods(methods), &name, &table)?]);
+        println!("{}", study.text());
+        export(&study, &format!("adasyn-{reading}"))?;
     }
-    results.rows[1..].sort_by(|a, b| a[0].cmp(&b[0]));
-    print_table(&results);
-    print_text(
-        "The samplers always read the codes as categories; only the forest's reading changes. Resampling \
-         before the split puts copies of test rows in training, and fills the test folds with them.",
-    );
+    print_text(&format!(
+        "The paper resamples before the split, and reports that a forest's accuracy gains {} points from \
+         adasyn-n and {} from adasyn-knn. Here the samplers always read the codes as categories; only the \
+         models' reading changes.",
+        PUBLISHED_GAINS[0], PUBLISHED_GAINS[1]
+    ));
     Ok(())
 }
 

@@ -1,12 +1,13 @@
 use anyhow::Result;
 use experiments::{Experiment, Method, Metric, NamedLearner};
-use nominal_core::{Learner, Seed, Table, Working};
+use nominal_core::{Learner, Seed, Table};
 use pipeline::AnyModel;
+use report::Study;
 use trees::{Tree, TreeLearner};
 
-use super::{Codes, compare, dataset, mean, parsed, print_table, print_text, row};
+use super::common::{Codes, compare, dataset, export, print_text};
 
-const PRUNINGS: [&str; 4] = ["none", "pessimistic", "rep", "pre"];
+const PRUNINGS: &str = "prune=none,pessimistic,rep,pre";
 const NOMINAL: [&str; 8] =
     ["balance-scale", "car", "contact-lenses", "flare", "nursery", "soybean", "vote", "weather"];
 const WITH_NUMBERS: [&str; 7] =
@@ -28,37 +29,25 @@ pub(super) fn run() -> Result<()> {
 }
 
 fn across_tables(model: &str, tables: &[(&str, Codes)]) -> Result<()> {
-    let names = PRUNINGS.map(|pruning| format!("{model}:prune={pruning}"));
-    let learners: Vec<NamedLearner> = parsed(&names.each_ref().map(String::as_str))?;
+    let learners = NamedLearner::list(&format!("{model}:{PRUNINGS}"))?;
     let experiment = Experiment::default().methods(vec![Method::none()]).models(learners.clone());
-    let title = format!(
-        "{model}: accuracy in % over 3 repeats of 10 folds, and nodes in the tree of the whole table"
-    );
-    let mut results = Working::new(
-        title,
-        row("table", PRUNINGS.iter().flat_map(|&name| [name, "nodes"].map(String::from))),
-    );
-    let mut sums = [(0.0, 0); PRUNINGS.len()];
+    let experiment = experiment.metric(Metric::Accuracy);
+    let (mut comparisons, mut sizes) = (Vec::new(), vec![0; learners.len()]);
     for &(name, codes) in tables {
         let table = dataset(name, codes)?;
-        let mut cells = Vec::new();
-        for ((outcome, learner), sum) in
-            compare(&experiment, name, &table)?.outcomes.iter().zip(&learners).zip(&mut sums)
-        {
-            let (accuracy, nodes) =
-                (100.0 * mean(outcome, Metric::Accuracy), nodes(learner, &table)?);
-            *sum = (sum.0 + accuracy, sum.1 + nodes);
-            cells.extend([format!("{accuracy:.1}"), nodes.to_string()]);
+        comparisons.push(compare(&experiment, name, &table)?);
+        for (size, learner) in sizes.iter_mut().zip(&learners) {
+            *size += nodes(learner, &table)?;
         }
-        results.rows.push(row(name, cells));
     }
-    let count = tables.len() as f64;
-    let means = sums.map(|(accuracy, nodes)| {
-        [format!("{:.1}", accuracy / count), format!("{:.0}", nodes as f64 / count)]
-    });
-    results.rows.push(row("mean", means.concat()));
-    print_table(&results);
-    Ok(())
+    let study = Study::new(comparisons);
+    println!("{}", study.matrix_text(Metric::Accuracy));
+    let sizes = sizes.iter().map(|&size| format!("{:.0}", size as f64 / tables.len() as f64));
+    let sizes = sizes.collect::<Vec<_>>().join(", ");
+    print_text(&format!(
+        "In the same order, the mean nodes in the tree of a whole table are {sizes}."
+    ));
+    export(&study, &format!("trees-{model}"))
 }
 
 fn nodes(learner: &NamedLearner, table: &Table) -> Result<usize> {

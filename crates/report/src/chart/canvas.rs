@@ -2,6 +2,7 @@
 
 use maud::{Markup, Render, html};
 use nominal_core::text::plain;
+use unicode_width::UnicodeWidthStr;
 
 pub(crate) const INK: &str = "#1b1f24";
 pub(crate) const QUIET: &str = "#59616b";
@@ -24,6 +25,29 @@ impl Chart {
     /// The chart as an SVG file of its own.
     pub fn file(&self) -> String {
         self.svg(true).into_string() + "\n"
+    }
+
+    /// Charts of one size in rows of four, each under a title and a note.
+    pub(crate) fn grid(panels: &[(&str, String, Chart)]) -> Chart {
+        let (first, across) = (&panels[0].2, panels.len().min(4));
+        let width = panels.iter().map(|panel| width_of(panel.0) + 20.0).fold(first.width, f64::max);
+        let height = first.height + 3.4 * FONT;
+        let body = html! {
+            @for (at, (title, note, chart)) in panels.iter().enumerate() {
+                @let (x, y) = (width * (at % across) as f64, height * (at / across) as f64);
+                g fill=(INK) { (text(x + width / 2.0, y + FONT, "middle", title)) }
+                (text(x + width / 2.0, y + 2.2 * FONT, "middle", note))
+                @let x = x + (width - chart.width) / 2.0;
+                g transform={ "translate(" (place(x)) " " (place(y + 2.8 * FONT)) ")" } { (chart.body) }
+            }
+        };
+        let rows = panels.len().div_ceil(across) as f64;
+        Chart {
+            width: width * across as f64,
+            height: height * rows,
+            label: first.label.clone(),
+            body,
+        }
     }
 
     fn svg(&self, is_file: bool) -> Markup {
@@ -49,6 +73,11 @@ impl Render for Chart {
 /// Text whose `anchor`, which is `start`, `middle` or `end`, is at `x`, and whose middle is at `y`.
 pub(crate) fn text(x: f64, y: f64, anchor: &str, words: &str) -> Markup {
     html! { text x=(place(x)) y=(place(y + 0.35 * FONT)) text-anchor=(anchor) { (xml_text(words)) } }
+}
+
+/// About the most that `words` take up.
+pub(crate) fn width_of(words: &str) -> f64 {
+    0.62 * FONT * plain(words).width() as f64
 }
 
 /// A line through `points`. It takes its stroke from the `g` element around it.

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::canvas::{self, BLUE, Chart, QUIET, RULE, place, text};
+use super::canvas::{self, BLUE, Chart, QUIET, RULE, place, text, width_of};
 use super::scale::Scale;
 use metrics::Interval;
 
@@ -22,6 +22,14 @@ pub(crate) struct Plot {
 impl Plot {
     pub(crate) fn square(across: Scale, up: Scale) -> Plot {
         Plot { width: HEIGHT, across, up, ticks: across.ticks().collect() }
+    }
+
+    /// A plot whose `ticks` are evenly spaced between 0 and 1. Those that would overlap are left out.
+    pub(crate) fn with_ticks(ticks: Vec<(f64, String)>, up: Scale) -> Plot {
+        let widest = ticks.iter().map(|tick| width_of(&tick.1) + 4.0).fold(0.0, f64::max);
+        let width = (widest * ticks.len() as f64).clamp(HEIGHT, 2.0 * HEIGHT);
+        let step = (widest * ticks.len() as f64 / width).ceil().max(1.0) as usize;
+        Plot { width, across: Scale::UNIT, up, ticks: ticks.into_iter().step_by(step).collect() }
     }
 
     fn at(&self, (x, y): (f64, f64)) -> (f64, f64) {

@@ -5,13 +5,12 @@ use maud::{Markup, html};
 use nominal_core::text::plain;
 use unicode_width::UnicodeWidthStr;
 
-use super::tables::{classes_by_size, scrolling};
-use super::{name, percent, section};
-use crate::findings::Findings;
+use super::parts::{name, percent, scrolling, section};
+use crate::findings::{Findings, classes_by_size};
 
 /// Up to this many classes, every method gets a full matrix.
 const FEW_CLASSES: usize = 7;
-/// Up to this many, doing nothing and the winner do. A wider matrix would not fit on paper.
+/// Up to this many, the baseline and the method to train do. A wider matrix would not fit on paper.
 const MANY_CLASSES: usize = 30;
 /// Columns are numbered if their names together are wider than this.
 const HEADER_WIDTH: usize = 20;
@@ -44,12 +43,9 @@ pub(super) fn matrices(findings: &Findings) -> Markup {
             order.len()
         );
         let (own, rest) = order.iter().partition(|&&class| classes[class] == *positive);
-        let nothing = findings.outcomes().next().map(|nothing| &nothing.method);
-        let leading = [nothing, findings.verdict.winner.as_ref()];
-        let leading = findings.honest().filter(|outcome| leading.contains(&Some(&outcome.method)));
         html! {
             (grid(findings.honest(), &[("the rest".into(), rest), (label(positive), own)]))
-            @if order.len() <= MANY_CLASSES { (grid(leading, &each)) }
+            @if order.len() <= MANY_CLASSES { (grid(findings.leading(), &each)) }
         }
     };
     section(findings, "Confusion matrices", &note, body)

@@ -1,12 +1,11 @@
-//! Each method's difference from doing nothing: a table with a chart in one column.
+//! Each method's difference from the baseline: a table with a chart in one column.
 
 use maud::{Markup, html};
-use metrics::significance::Difference;
+use metrics::Difference;
 
-use super::tables::scrolling;
-use super::{name, percent, section};
+use super::parts::{name, percent, scrolling, section};
 use crate::chart::scale::Scale;
-use crate::findings::{Findings, reading};
+use crate::findings::Findings;
 
 /// The differences and their intervals, if any method could be tested.
 pub(super) fn chart(findings: &Findings) -> Markup {
@@ -24,16 +23,19 @@ pub(super) fn chart(findings: &Findings) -> Markup {
     };
     let body = html! {
         @for ((outcome, change), cells) in findings.tested().zip(&table.rows) {
-            tr.(reading(&change)).chosen[findings.verdict.winner.as_ref() == Some(&outcome.method)] {
+            tr.(findings.reading(&change)).chosen[findings.is_winner(outcome)] {
                 th { (name(&outcome.method)) }
                 td.plot { (axis.interval(&change)) }
                 @for cell in &cells[1..] { td { (cell) } }
             }
         }
     };
-    let note = "The dot is the mean change and the line its 95% interval. Right of zero is better \
-                than doing nothing. A dot is filled if the change is clear after Holm's correction.";
-    section(findings, &table.title, note, scrolling("differences", head, body))
+    let note = format!(
+        "The dot is the change in the mean, and the line its 95% interval. {} of zero is better. A dot \
+         is filled if the change is clear after Holm's correction.",
+        if findings.comparison.metric.is_loss() { "Left" } else { "Right" }
+    );
+    section(findings, &table.title, &note, scrolling("differences", head, body))
 }
 
 /// The scale along which the changes are drawn.

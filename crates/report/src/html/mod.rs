@@ -2,19 +2,22 @@
 //!
 //! The page has no scripts and refers to nothing outside itself. No chart relies on colour alone.
 
+mod charts;
 mod confusion;
-mod curves;
 mod differences;
+mod guide;
+mod parts;
+mod summary;
 pub(crate) mod tables;
 
 use experiments::Comparison;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use metrics::significance::LEVEL;
 use nominal_core::text::plain;
 
-use crate::Study;
-use crate::findings::{Findings, about_folds, about_table, ranks};
-use crate::study::faults;
+use crate::findings::{Findings, about_folds, about_table, goal, rows_and_positives};
+use crate::study::{Study, faults};
+use crate::verdict::{Ruling, over_tables};
+use parts::{command, name};
 
 /// Further notices from the methods are folded away.
 const NOTICES_IN_VIEW: usize = 6;
@@ -42,77 +45,80 @@ pub fn page(study: &Study) -> String {
             body {
                 h1 { (title) }
                 @if let Some(only) = only {
-                    (comparison(only))
+                    (comparison(study, only))
                 } @else {
                     (overview(study))
-                    @for (at, one) in study.comparisons.iter().enumerate() {
-                        article id={ "table-" (at + 1) } {
-                            h1 { (plain(&one.data)) }
-                            (comparison(one))
-                        }
-                    }
                 }
-                (guide(study))
-                (provenance(study))
+                (guide::guide(study))
+                (guide::provenance(study))
             }
         }
     };
     page.into_string() + "\n"
 }
 
-/// What holds over several tables, and the way to each.
+/// What holds over several tables, and then each table folded away.
 fn overview(study: &Study) -> Markup {
     html! {
-        @if !study.rankings.is_empty() {
+        @if study.contests().next().is_some() {
             section.verdict {
                 h2 { "Verdict" }
-                @for ranking in &study.rankings { p { (plain(&ranking.text)) } }
+                @for ranking in study.contests() { p { (plain(&over_tables(ranking))) } }
             }
         }
         (alert("Failed", &study.faults()))
-        @for ranking in &study.rankings {
-            @let table = ranks(ranking);
-            section {
-                h2 { (plain(&table.title)) }
-                p.note {
-                    "Rank 1 is best. Wins and losses count tables, against doing nothing. "
-                    "A method that lacks a figure on one of the tables is left out."
-                }
-                (tables::working(&table, 1))
-            }
-        }
+        @for matrix in study.summary() { (summary::matrix(&matrix)) }
+        (charts::sweeps(&study.comparisons))
         @if !study.comparisons.is_empty() {
-            section { h2 { "Table by table" } (tables::contents(&study.comparisons)) }
+            section.tables {
+                h2 { "Table by table" }
+                @for one in &study.comparisons {
+                    details { summary { (in_brief(one)) } article { (comparison(study, one)) } }
+                }
+            }
         }
     }
 }
 
-fn comparison(comparison: &Comparison) -> Markup {
-    let parts = [
-        tables::metrics,
-        differences::chart,
-        curves::charts,
-        confusion::matrices,
-        tables::inflation,
-    ];
+fn in_brief(comparison: &Comparison) -> Markup {
+    let (rows, positives) = rows_and_positives(comparison);
+    let choice =
+        comparison.best.as_ref().map(|it| format!("{} with {}", it.pick.model, it.pick.method));
+    let warnings = nominal_core::text::counted(comparison.notices.len(), "warning");
     html! {
-        p.about { (plain(&about_table(comparison).join(" "))) br; (about_folds(comparison)) }
+        (name(&comparison.data)) " "
+        small {
+            (rows) " rows, " (positives) " positive; "
+            @if let Some(choice) = choice { "use " (name(&choice)) } @else { "nothing is recommended" }
+            @if !comparison.notices.is_empty() { "; " (warnings) }
+        }
+    }
+}
+
+fn comparison(study: &Study, comparison: &Comparison) -> Markup {
+    let each_model = |parts: &[fn(&Findings) -> Markup]| {
+        let ran = || Findings::of(comparison).filter(|findings| findings.honest().next().is_some());
+        html! { @for part in parts { @for findings in ran() { (part(&findings)) } } }
+    };
+    html! {
+        p.about {
+            (plain(&about_table(comparison).join(" "))) br; (about_folds(comparison))
+            @if let Some(goal) = goal(comparison.aim) { br; "The goal is " (goal) "." }
+        }
         section.verdict {
             h2 { "Verdict" }
-            @for verdict in &comparison.verdicts {
-                p { (plain(&verdict.text)) }
-                @if let Some(train) = &verdict.command { (command(train)) }
+            @for Ruling { text, command: train } in study.rulings(comparison) {
+                p { (plain(&text)) }
+                @if let Some(train) = train { (command(&train)) }
             }
         }
         (alert("Failed", &faults(&comparison.outcomes)))
         (alert("Warnings about the table", &worded(&comparison.notices)))
         (notices(&worded(&comparison.method_notices())))
         section { h2 { "Classes" } (tables::classes(comparison)) }
-        @for part in parts {
-            @for findings in Findings::of(comparison) {
-                @if findings.honest().next().is_some() { (part(&findings)) }
-            }
-        }
+        (each_model(&[differences::chart, tables::metrics]))
+        (charts::sweeps(std::slice::from_ref(comparison)))
+        (each_model(&[tables::per_class, charts::panels, confusion::matrices, tables::inflation]))
     }
 }
 
@@ -142,97 +148,4 @@ fn notices(notices: &[String]) -> Markup {
 
 fn list(sentences: &[String]) -> Markup {
     html! { ul { @for sentence in sentences { li { (plain(sentence)) } } } }
-}
-
-/// A command that wraps between its words, rather than after the dashes of an option.
-fn command(command: &str) -> Markup {
-    html! {
-        pre {
-            @for (at, word) in plain(command).split(' ').enumerate() {
-                @if at > 0 { " " }
-                span { (word) }
-            }
-        }
-    }
-}
-
-/// A part of one model's results. Each names the model, since a reader may land anywhere.
-fn section(findings: &Findings, title: &str, note: &str, body: Markup) -> Markup {
-    html! {
-        section {
-            h2 { (title) " " small { "with " (name(&findings.verdict.model)) } }
-            p.note { (plain(note)) }
-            (body)
-        }
-    }
-}
-
-/// A method, model or file, which may wrap after a parameter, a step of a chain or a directory.
-fn name(name: &str) -> Markup {
-    html! {
-        @for (at, part) in plain(name).split_inclusive([':', '+', '/']).enumerate() {
-            @if at > 0 { wbr; }
-            (part)
-        }
-    }
-}
-
-/// A place along a chart that stretches with the page.
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
-}
-
-fn guide(study: &Study) -> Markup {
-    html! {
-        section.guide {
-            h2 { "How to read this" }
-            ul {
-                li {
-                    "Doing nothing is the method " code { "none" } ". Every method gets the same "
-                    "stratified folds and is scored on real rows that it never saw. A method that "
-                    "the verdict names as best is in bold in the tables."
-                }
-                li {
-                    "Each method is tested against doing nothing with the corrected resampled "
-                    "t-test (Nadeau and Bengio, 2003), which is two-sided and allows for training "
-                    "sets that overlap. Methods are not tested against each other."
-                }
-                li {
-                    "A change is clear when p is below " (LEVEL) " after Holm's correction for the "
-                    "number of methods. The 95% intervals are not corrected, so one can exclude zero "
-                    "while the change is unclear. Unclear does not mean that there is no effect."
-                }
-                li {
-                    "The metrics pool the folds of a repeat, except the two areas, which average "
-                    "them. The test takes the folds one by one, so a change can differ from the gap "
-                    "between two means. The standard deviation shows only how much the choice of "
-                    "folds matters, so judge a change by its interval."
-                }
-                li {
-                    "A figure is undefined (undef.) when it would divide by zero, as precision does "
-                    "if no row is called positive."
-                }
-                @if !study.rankings.is_empty() {
-                    li {
-                        "Over several tables, the test is Wilcoxon's signed-rank test on one "
-                        "difference from each table, also with Holm's correction."
-                    }
-                }
-            }
-        }
-    }
-}
-
-fn provenance(study: &Study) -> Markup {
-    html! {
-        footer {
-            h2 { "How this was made" }
-            p {
-                "By evenhand " (study.version)
-                @if let Some(first) = study.comparisons.first() { ", with seed " (first.seed) }
-                ", from this command:"
-            }
-            (command(&study.command))
-        }
-    }
 }

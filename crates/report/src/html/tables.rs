@@ -1,23 +1,20 @@
 //! The page's tables of figures.
 
-use std::cmp::Reverse;
-
-use experiments::{Comparison, Metric};
+use experiments::{Comparison, Metric, Outcome};
 use maud::{Markup, html};
 use nominal_core::Working;
 use nominal_core::text::plain;
 
-use super::{name, percent, section};
-use crate::findings::{Findings, heading, rows_and_positives};
+use super::parts::{name, percent, scrolling, section};
+use crate::findings::{
+    Findings, classes_by_size, classes_to_show, heading, headline, rows_and_positives, span,
+};
 use crate::study::figure;
 
 /// Of a long list of classes, this many are shown from each end.
 const CLASSES_AT_EACH_END: usize = 15;
-
-/// A table that scrolls sideways by itself on a narrow screen.
-pub(super) fn scrolling(class: &str, head: Markup, body: Markup) -> Markup {
-    html! { div.scroll { table class=(class) { thead { (head) } tbody { (body) } } } }
-}
+/// Up to this many classes, each method gets its figures for each.
+const FEW_CLASSES: usize = 3;
 
 /// A table whose first `labels` columns are words and whose others are figures.
 pub(crate) fn working(table: &Working, labels: usize) -> Markup {
@@ -35,53 +32,17 @@ pub(crate) fn working(table: &Working, labels: usize) -> Markup {
     scrolling("", head, body)
 }
 
-/// A link to each table's results, with its winner for each model.
-pub(super) fn contents(comparisons: &[Comparison]) -> Markup {
-    let head = html! {
-        tr {
-            th.words { "table" } th { "rows" } th { "positive rows" }
-            @for verdict in &comparisons[0].verdicts {
-                th.words { "winner with " (name(&verdict.model)) }
-            }
-        }
-    };
-    let body = html! {
-        @for (at, comparison) in comparisons.iter().enumerate() {
-            @let (rows, positives) = rows_and_positives(comparison);
-            tr {
-                th { a href={ "#table-" (at + 1) } { (name(&comparison.data)) } }
-                td { (rows) }
-                td { (positives) }
-                @for verdict in &comparison.verdicts {
-                    td.words { (name(verdict.winner.as_deref().unwrap_or("no clear winner"))) }
-                }
-            }
-        }
-    };
-    scrolling("", head, body)
-}
-
-/// The classes that have rows, from the largest to the smallest.
-pub(super) fn classes_by_size(comparison: &Comparison) -> Vec<usize> {
-    let sizes = &comparison.class_sizes;
-    let mut classes: Vec<usize> = (0..sizes.len()).filter(|&class| sizes[class] > 0).collect();
-    classes.sort_by_key(|&class| Reverse(sizes[class]));
-    classes
-}
-
 /// The rows in each class, with the middle of a long list summed up.
 pub(super) fn classes(comparison: &Comparison) -> Markup {
     let Comparison { classes, class_sizes, positive, .. } = comparison;
     let order = classes_by_size(comparison);
-    let middle = CLASSES_AT_EACH_END..order.len().saturating_sub(CLASSES_AT_EACH_END);
-    let (shown, others): (Vec<_>, Vec<_>) = order.iter().enumerate().partition(|&(at, &class)| {
-        middle.len() < 3 || !middle.contains(&at) || classes[class] == *positive
-    });
+    let shown = classes_to_show(comparison, CLASSES_AT_EACH_END);
+    let others: Vec<_> = order.iter().filter(|class| !shown.contains(class)).collect();
     let rows = rows_and_positives(comparison).0 as f64;
     let counts = |size: usize| html! { td { (size) } td { (percent(size as f64 / rows)) } };
     let head = html! { tr { th.words { "class" } th { "rows" } th { "share" } td {} } };
     let body = html! {
-        @for (_, &class) in shown {
+        @for class in shown {
             @let is_positive = classes[class] == *positive;
             tr.chosen[is_positive] {
                 th { bdi { (plain(&classes[class])) } @if is_positive { " " small { "(positive class)" } } }
@@ -95,7 +56,7 @@ pub(super) fn classes(comparison: &Comparison) -> Markup {
         @if !others.is_empty() {
             tr {
                 th { i { (others.len()) " other classes of middling size" } }
-                (counts(others.iter().map(|&(_, &class)| class_sizes[class]).sum()))
+                (counts(others.iter().map(|&&class| class_sizes[class]).sum()))
                 td {}
             }
         }
@@ -103,38 +64,83 @@ pub(super) fn classes(comparison: &Comparison) -> Markup {
     scrolling("classes", head, body)
 }
 
-/// Every metric of every method that ran.
+/// Every metric of every method that ran, and of the two trivial rules.
 pub(super) fn metrics(findings: &Findings) -> Markup {
-    let Comparison { metric: tested, repeats, .. } = *findings.comparison;
-    let spread = match repeats {
-        1 => "One repeat, so there is no standard deviation.".into(),
-        _ => format!("Mean ± standard deviation over {repeats} repeats."),
-    };
+    let Comparison { metric: tested, aim, ref trivial, .. } = *findings.comparison;
+    let headline = headline(findings.comparison);
+    let others: Vec<Metric> = aim.metrics().filter(|metric| !headline.contains(metric)).collect();
+    let losses = aim.metrics().filter(|metric| metric.is_loss()).map(Metric::in_words);
     let note = format!(
-        "{spread} Higher is better. The verdict rests on {}, which is shaded. \
-         The last five columns are for the positive class against the rest.",
-        tested.in_words()
+        "Means, with their 95% intervals. The verdict rests on {}, which is shaded. Higher is better, \
+         except for these: {}.",
+        tested.in_words(),
+        losses.collect::<Vec<_>>().join(", ")
     );
+    let table = |metrics: &[Metric]| {
+        let head = html! {
+            tr {
+                th.words { "method" }
+                @for &metric in metrics { th.tested[metric == tested] { (heading(metric)) } }
+            }
+        };
+        let row = |outcome: &Outcome, is_trivial: bool| {
+            html! {
+                tr.chosen[findings.is_winner(outcome)].trivial[is_trivial] {
+                    th { (name(&outcome.method)) }
+                    @for &metric in metrics {
+                        @let interval = outcome.interval(metric).filter(|_| !is_trivial);
+                        td.tested[metric == tested] {
+                            (figure(outcome.mean(metric)))
+                            @if interval.is_some() { " " small { (span(interval)) } }
+                        }
+                    }
+                }
+            }
+        };
+        let body = html! {
+            @for outcome in findings.honest() { (row(outcome, false)) }
+            @for rule in trivial { (row(rule, true)) }
+        };
+        scrolling("metrics", head, body)
+    };
+    let body = html! { (table(&headline)) div.others { (table(&others)) } };
+    section(findings, "Metrics", &note, body)
+}
+
+/// The precision, recall and F1 of each class.
+pub(super) fn per_class(findings: &Findings) -> Markup {
+    let Comparison { classes: names, class_sizes, .. } = findings.comparison;
+    let classes = classes_to_show(findings.comparison, CLASSES_AT_EACH_END);
+    if classes.len() > FEW_CLASSES {
+        let table = findings.per_class(&classes, &findings.leading().collect::<Vec<_>>());
+        let note = "For the baseline and the method to train. The JSON and the export have every method and class.";
+        return section(findings, "Each class", note, working(&table, 2));
+    }
     let head = html! {
-        tr {
-            th.words { "method" }
-            @for metric in Metric::ALL.into_iter().take(9) { th.tested[metric == tested] { (heading(metric)) } }
+        tr.over {
+            td {}
+            @for &class in &classes {
+                th colspan="3" { bdi { (plain(&names[class])) } " " small { (class_sizes[class]) " rows" } }
+            }
         }
+        tr { th.words { "method" } @for _ in &classes { th { "precision" } th { "recall" } th { "F1" } } }
     };
     let body = html! {
         @for outcome in findings.honest() {
-            tr.chosen[findings.verdict.winner.as_ref() == Some(&outcome.method)] {
+            tr.chosen[findings.is_winner(outcome)] {
                 th { (name(&outcome.method)) }
-                @for (&metric, summary) in &outcome.metrics {
-                    td.tested[metric == tested] {
-                        (figure(summary.mean))
-                        @if summary.sd.is_some() { " " small { "±" (figure(summary.sd)) } }
-                    }
+                @for own in classes.iter().map(|&class| outcome.per_class[class]) {
+                    @for mean in [own.precision, own.recall, own.f1] { td { (figure(mean)) } }
                 }
             }
         }
     };
-    section(findings, "Metrics", &note, scrolling("metrics", head, body))
+    section(
+        findings,
+        "Each class",
+        "Each class against the rest.",
+        scrolling("per-class", head, body),
+    )
 }
 
 /// What resampling before the split would have claimed, if that was asked for.
