@@ -83,7 +83,21 @@ fn smooth_terms_find_a_risk_that_rises_at_both_ends() {
         scores.of_class(0).zip(&chances).map(|(a, b)| (a - b).abs()).sum::<f64>() / 5000.0
     };
     assert!(mean_error("logistic") > 0.1);
-    near(mean_error("logistic:smooth=true"), 0.0, 0.02, "smooth");
+    near(mean_error("logistic:shape=smooth"), 0.0, 0.02, "smooth");
+}
+
+#[test]
+fn a_kernel_finds_a_class_that_no_column_shows_alone() {
+    let table = table(&rows(400, |row| {
+        let (x, y) = (row % 20, row / 20);
+        format!("{x},c{},{}", y % 2, if (x < 10) == (y % 2 == 0) { "a" } else { "b" })
+    }));
+    let right = |model| {
+        let decided = fit("none", model, &table).model.predict(&table).unwrap().classes;
+        decided.iter().zip(table.labels()).filter(|(a, b)| a == b).count()
+    };
+    assert!(right("logistic:shape=smooth") <= 240);
+    assert!(right("logistic:shape=kernel") >= 380);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn promises() -> Vec<Promise> {
     promises
 }
 
-fn awkward_tables() -> Vec<(&'static str, Table)> {
+pub(crate) fn awkward_tables() -> Vec<(&'static str, Table)> {
     let mixed = |count, class: &str, shift: usize| {
         rows(count, |row| {
             let (whole, part) = (shift + row * 7 % 13, row * 31 % 100);

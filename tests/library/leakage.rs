@@ -76,7 +76,7 @@ fn a_sampler_never_sees_the_rows_held_out_for_pruning() {
     }
 }
 
-fn shuffled(name: &str) -> Table {
+pub(crate) fn shuffled(name: &str) -> Table {
     let table = dataset(name);
     let mut labels = table.labels().to_vec();
     labels.shuffle(&mut Seed(1).random());

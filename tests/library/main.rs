@@ -2,6 +2,7 @@
 
 mod assessment;
 mod audit;
+mod blending;
 mod cancelling;
 mod classifiers;
 mod contract;
@@ -14,6 +15,7 @@ mod goals;
 mod guards;
 mod leakage;
 mod metrics;
+mod model_contract;
 mod names;
 mod one_hot;
 mod oversampling;
@@ -103,6 +105,12 @@ fn fit_method(method: &Method, model: &str, table: &Table) -> Fitted<Classifier>
 
 fn fit(method: &str, model: &str, table: &Table) -> Fitted<Classifier> {
     fit_method(&method.parse().unwrap(), model, table)
+}
+
+fn saved(classifier: &Classifier) -> Vec<u8> {
+    let mut file = Vec::new();
+    classifier.save(&mut file).unwrap();
+    file
 }
 
 fn experiment(methods: &[&str], models: &[&str], folds: usize, repeats: usize) -> Experiment {

@@ -1,4 +1,5 @@
 //! Logistic regression and naive Bayes: models whose log-odds are a sum of one term for each column.
+//! [`Shape::Kernel`] is the exception, which lets the columns act together.
 //!
 //! ```
 //! use additive::{LogisticLearner, NaiveBayesLearner};
@@ -19,4 +20,4 @@ mod limit;
 mod logistic;
 
 pub use bayes::{NaiveBayes, NaiveBayesLearner};
-pub use logistic::{Logistic, LogisticLearner};
+pub use logistic::{Logistic, LogisticLearner, Shape};

@@ -1,7 +1,7 @@
 use nominal_core::{Error, Result, Scores};
 use serde::{Deserialize, Serialize};
 
-use crate::Pooling;
+use crate::pooling::Pooling;
 
 /// What is done to a model's scores before anything else sees them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -54,14 +54,14 @@ pub(super) struct Expansion {
 
 impl Loss {
     /// `classes` are those that have rows, ascending. The rows' weights are divided by `unit`.
-    pub(super) fn new(table: &Table, terms: &Terms, classes: &[Code], unit: f64) -> Loss {
+    pub(super) fn new(table: &Table, terms: &Terms, classes: &[Code], unit: f64) -> Result<Loss> {
         let position = |label| classes.partition_point(|class| class < label) as Code;
         let mut weights = vec![Lanes::ZERO; table.rows().div_ceil(ROWS)];
         for row in 0..table.rows() {
             weights[row / ROWS].0[row % ROWS] = (table.weight(row) / unit) as f32;
         }
-        Loss {
-            tiles: terms.encode(table.columns()),
+        Ok(Loss {
+            tiles: terms.encode(table)?,
             labels: table.labels().iter().map(position).collect(),
             weights,
             classes: classes.len(),
@@ -69,7 +69,7 @@ impl Loss {
             terms: terms.count(),
             dense: terms.dense(),
             progress: table.progress().clone(),
-        }
+        })
     }
 
     pub(super) fn expand(&self, point: &[f64]) -> Result<Expansion> {
@@ -89,6 +89,7 @@ impl Loss {
                     outputs[output].0[lane] = flushed(weight * error);
                 }
             }
+            outputs.iter_mut().for_each(|errors| errors.0[tile.rows..].fill(0.0));
         })?;
         Ok(Expansion { loss: losses.iter().sum(), gradient, chances })
     }

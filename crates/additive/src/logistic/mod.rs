@@ -1,6 +1,8 @@
 //! Logistic regression with an L2 penalty, for any number of classes.
 
+mod algebra;
 mod curve;
+mod landmarks;
 mod loss;
 mod model;
 mod newton;
@@ -18,6 +20,7 @@ use rayon::prelude::*;
 
 pub use model::Logistic;
 use path::Path;
+pub use terms::Shape;
 
 /// The values of `c` that inner folds choose from.
 const CHOICES: [f64; 11] = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0];
@@ -33,13 +36,13 @@ const ENOUGH_TESTED: usize = 50_000;
 pub struct LogisticLearner {
     /// `None` if inner folds choose it.
     c: Option<f64>,
-    is_smooth: bool,
+    shape: Shape,
 }
 
 impl Default for LogisticLearner {
     /// Straight lines, with `c` at 1.
     fn default() -> LogisticLearner {
-        LogisticLearner { c: Some(1.0), is_smooth: false }
+        LogisticLearner { c: Some(1.0), shape: Shape::Linear }
     }
 }
 
@@ -57,10 +60,10 @@ impl LogisticLearner {
         LogisticLearner { c: None, ..self }
     }
 
-    /// Sets whether each numeric column also gets a smooth curve, and a term for its missing cells.
+    /// Sets how the log-odds may depend on a row's cells.
     #[must_use]
-    pub fn smooth(self, is_smooth: bool) -> LogisticLearner {
-        LogisticLearner { is_smooth, ..self }
+    pub fn shape(self, shape: Shape) -> LogisticLearner {
+        LogisticLearner { shape, ..self }
     }
 
     fn fit_at(
@@ -72,7 +75,7 @@ impl LogisticLearner {
     ) -> Result<Fitted<Logistic>> {
         let prepared = preparation.apply(table, seed)?;
         let (mut path, mut notices) =
-            (Path::new(&prepared.table, self.is_smooth)?, prepared.notices);
+            (Path::new(&prepared.table, self.shape, seed)?, prepared.notices);
         if !path.move_to(c, TOLERANCE)? {
             let text =
                 "The logistic regression stopped before it converged; a smaller c would help.";
@@ -122,7 +125,8 @@ impl Learner for LogisticLearner {
             let Split { train, test } = folds.split(table, fold);
             let train = table.select(&train);
             let prepared = preparation.apply(&train, folds.seed(fold))?;
-            Ok((Path::new(&prepared.table, self.is_smooth)?, table.select(&test)))
+            let path = Path::new(&prepared.table, self.shape, folds.seed(fold))?;
+            Ok((path, table.select(&test)))
         };
         let mut paths = (0..folds.count()).map(start).collect::<Result<Vec<_>>>()?;
         let mut best: Option<(f64, f64, OutOfFold)> = None;

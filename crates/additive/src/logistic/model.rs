@@ -62,13 +62,8 @@ impl Logistic {
         self.0.coefficients.len()
     }
 
-    /// Whether it has smooth terms for its numeric columns.
-    pub fn is_smooth(&self) -> bool {
-        self.0.terms.is_smooth()
-    }
-
     /// Writes the scores of the tiles' rows, one row after another.
-    pub(super) fn score_tiles(&self, tiles: &[Tile], scores: &mut [f64]) {
+    fn score_tiles(&self, tiles: &[Tile], scores: &mut [f64]) {
         let Parts { schema, terms, classes, coefficients, .. } = &self.0;
         let mut outputs = vec![Lanes::ZERO; outputs(classes.len())];
         let (mut chances, terms) = (vec![0.0; classes.len()], terms.count());

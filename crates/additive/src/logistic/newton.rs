@@ -3,8 +3,9 @@
 use nominal_core::Result;
 use rayon::prelude::*;
 
+use super::algebra::{add_scaled, dot};
 use super::loss::{Expansion, Loss};
-use super::preconditioner::{Curvature, Preconditioner, add_scaled, dot};
+use super::preconditioner::{Curvature, Preconditioner};
 
 const MOST_STEPS: usize = 100;
 const MOST_PRODUCTS: usize = 200;

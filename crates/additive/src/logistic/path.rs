@@ -1,11 +1,12 @@
 //! Fits one table at one value of `c` after another.
 
-use nominal_core::{Code, Result, Table};
+use nominal_core::split::LEARNER_SEED;
+use nominal_core::{Code, Result, Seed, Table};
 
 use super::loss::{Loss, outputs};
 use super::model::{LARGEST_COEFFICIENT, Logistic, Parts};
 use super::newton::Newton;
-use super::terms::Terms;
+use super::terms::{Shape, Terms};
 use crate::limit::check_size;
 
 pub(super) struct Path {
@@ -18,9 +19,9 @@ pub(super) struct Path {
 }
 
 impl Path {
-    pub(super) fn new(table: &Table, is_smooth: bool) -> Result<Path> {
+    pub(super) fn new(table: &Table, shape: Shape, seed: Seed) -> Result<Path> {
         table.progress().check()?;
-        let terms = Terms::fit(table, is_smooth)?;
+        let terms = Terms::fit(table, shape, seed.derive(LEARNER_SEED))?;
         let (classes, weights): (Vec<Code>, Vec<f64>) =
             (0..).zip(table.class_weights()).filter(|&(_, weight)| weight > 0.0).unzip();
         check_size(terms.count(), outputs(classes.len()))?;
@@ -31,7 +32,7 @@ impl Path {
             _ => logs.iter().map(|log| log - libm::log(unit)).collect(),
         };
         let newton = (classes.len() > 1)
-            .then(|| Newton::new(Loss::new(table, &terms, &classes, unit), &intercepts));
+            .then(|| Newton::new(Loss::new(table, &terms, &classes, unit)?, &intercepts));
         let schema = table.schema().clone();
         let model = Logistic(Parts { schema, terms, c: 1.0, classes, coefficients: Vec::new() });
         Ok(Path { model, newton: newton.transpose()?, unit })

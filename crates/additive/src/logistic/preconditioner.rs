@@ -2,11 +2,12 @@
 //! columns are nearly collinear.
 //!
 //! It treats each output alone. For the first terms, the *head*, it has all second derivatives, from
-//! a sample of the tiles, as a lower triangle stored row by row. For the rest it has the diagonal.
+//! a sample of the tiles, as a triangle. For the rest it has the diagonal.
 
 use nominal_core::Result;
 use rayon::prelude::*;
 
+use super::algebra::{add_scaled, cholesky, dot, rows, start};
 use super::loss::{Expansion, Loss};
 use super::tile::{Lanes, Partial, Tile, total, vectorised};
 
@@ -19,11 +20,6 @@ const MOST_SAMPLED: usize = 32;
 pub(super) struct Curvature {
     head: Vec<f64>,
     diagonal: Vec<f64>,
-}
-
-/// Where a row of a lower triangle starts.
-fn start(row: usize) -> usize {
-    row * (row + 1) / 2
 }
 
 impl Curvature {
@@ -114,11 +110,10 @@ impl Preconditioner {
         for (values, own) in solution.chunks_mut(terms).zip(&self.0) {
             let (head, rest) = values.split_at_mut(terms - own.diagonal.len());
             rest.iter_mut().zip(&own.diagonal).for_each(|(value, by)| *value /= by);
-            let rows = (0..head.len()).map(|row| (row, &own.head[start(row)..][..=row]));
-            for (row, factor) in rows.clone() {
+            for (row, factor) in rows(&own.head) {
                 head[row] = (head[row] - dot(&factor[..row], &head[..row])) / factor[row];
             }
-            for (row, factor) in rows.rev() {
+            for (row, factor) in rows(&own.head).rev() {
                 head[row] /= factor[row];
                 let solved = head[row];
                 add_scaled(&mut head[..row], -solved, factor);
@@ -132,33 +127,4 @@ impl Preconditioner {
         }
         solution
     }
-}
-
-/// Factors a lower triangle in place, after adding `penalty` to its diagonal.
-fn cholesky(mut triangle: Vec<f64>, penalty: f64) -> Vec<f64> {
-    for row in 0..(2 * triangle.len()).isqrt() {
-        let (earlier, own) = triangle.split_at_mut(start(row));
-        for column in 0..row {
-            let other = &earlier[start(column)..][..=column];
-            own[column] = (own[column] - dot(&own[..column], &other[..column])) / other[column];
-        }
-        // The sums were rounded to single precision, which can leave collinear terms below zero.
-        let least = penalty + 1e-5 * own[row];
-        own[row] = (own[row] + least - dot(&own[..row], &own[..row])).max(least).sqrt();
-    }
-    triangle
-}
-
-/// Eight sums that do not wait for each other, so that it vectorises.
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
-}
-
-pub(super) fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }

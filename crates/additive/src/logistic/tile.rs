@@ -1,7 +1,7 @@
 //! A tile of encoded rows, and the two products that a fit spends its time in.
 //!
 //! A tile holds up to [`ROWS`] rows. Its dense terms are stored term by term, as one [`Lanes`] for
-//! each, with zeros past the last row. Its one-hot terms are stored row by row, as the index of each
+//! each. Lanes past the last row get no weight. Its one-hot terms are stored row by row, as the index of each
 //! term that is 1, so a column of many categories costs no more than one of two. Each row has its own
 //! lane, sums across lanes are taken in a fixed order, and a fused multiply-add rounds once on every
 //! CPU, so all instruction sets give the same bits.
@@ -114,19 +114,21 @@ mod tests {
 
     use nominal_core::{Learner, Model, Result, Seed};
 
-    use crate::LogisticLearner;
+    use crate::{LogisticLearner, Shape};
 
     thread_local!(pub(super) static PORTABLE: Cell<bool> = const { Cell::new(false) });
 
     #[test]
     fn portable_and_vector_code_give_the_same_bits() -> Result<()> {
-        for name in ["credit-g", "glass"] {
+        for (name, shape) in
+            [("credit-g", Shape::Kernel), ("labor", Shape::Smooth), ("glass", Shape::Linear)]
+        {
             let table = table_io::read_table(format!("../../datasets/{name}.csv")).unwrap();
             let run = |portable| {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(1);
                 let pool = pool.start_handler(move |_| PORTABLE.set(portable)).build().unwrap();
                 pool.install(|| {
-                    let model = LogisticLearner::default().smooth(true).fit(&table, Seed(1))?.model;
+                    let model = LogisticLearner::default().shape(shape).fit(&table, Seed(1))?.model;
                     model.scores(&table).map(|scores| (scores, model))
                 })
             };

@@ -3,7 +3,7 @@
 use metrics::{Aim, Goal};
 use nominal_core::{Code, Notice, Scores};
 
-use crate::Pooling;
+use crate::pooling::Pooling;
 
 /// With this many positive rows, their labels and a smooth curve through them count equally. The
 /// cut that happens to be best on a few dozen labels is mostly noise.

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use additive::{LogisticLearner, NaiveBayesLearner};
+use additive::{LogisticLearner, NaiveBayesLearner, Shape};
 use boost::BoostLearner;
 use neighbours::KnnLearner;
 use nominal_core::{Error, Learner, Result};
@@ -84,15 +84,9 @@ const MODELS: &[Entry<Build>] = &[
     },
     Entry {
         name: "logistic",
-        summary: "logistic regression; c=auto lets inner folds choose c, and smooth adds curves",
-        keys: &[&[("c", "1"), ("smooth", "false")]],
-        build: |values| {
-            let logistic = LogisticLearner::default().smooth(values.get("smooth")?);
-            Ok(listed(match values.get("c")? {
-                OrAuto(Some(c)) => logistic.c(c)?,
-                OrAuto(None) => logistic.choosing_c(),
-            }))
-        },
+        summary: "logistic regression; c may be auto, and shape is linear, smooth or kernel",
+        keys: &[&[("c", "1"), ("shape", "linear")]],
+        build: logistic,
     },
     Entry {
         name: "naive-bayes",
@@ -166,6 +160,15 @@ fn boost(values: &Values) -> Result<NamedLearner> {
     let boost = values.apply("columns", boost, BoostLearner::column_share)?;
     let boost = values.apply("noise", boost, BoostLearner::noise)?;
     Ok(listed(values.apply("thinning", boost, BoostLearner::thinning)?))
+}
+
+fn logistic(values: &Values) -> Result<NamedLearner> {
+    let shapes = [("linear", Shape::Linear), ("smooth", Shape::Smooth), ("kernel", Shape::Kernel)];
+    let logistic = LogisticLearner::default().shape(values.choice("shape", &shapes)?);
+    Ok(listed(match values.get("c")? {
+        OrAuto(Some(c)) => logistic.c(c)?,
+        OrAuto(None) => logistic.choosing_c(),
+    }))
 }
 
 fn svm(values: &Values) -> Result<NamedLearner> {

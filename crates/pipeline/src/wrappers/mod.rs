@@ -20,7 +20,7 @@
 mod blending;
 mod calibrating;
 mod deciding;
-mod preparing;
+pub(crate) mod preparing;
 
 pub use blending::Blending;
 pub use calibrating::Calibrating;

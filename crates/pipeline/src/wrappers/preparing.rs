@@ -86,7 +86,7 @@ impl Preparation for EqualWeights {
 }
 
 /// One preparation, then another.
-struct Both<'a>(&'a dyn Preparation, &'a dyn Preparation);
+pub(crate) struct Both<'a>(pub &'a dyn Preparation, pub &'a dyn Preparation);
 
 impl Preparation for Both<'_> {
     fn apply<'t>(&'t self, table: &'t Table, seed: Seed) -> Result<Prepared<'t>> {

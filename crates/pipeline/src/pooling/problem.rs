@@ -1,15 +1,12 @@
-//! Log-linear pooling: logistic regression on the logarithms of one or more models' scores. With
-//! one model and two classes it is Platt's scaling of the log-odds.
+//! Fits the weights and intercepts of a pooling, by Newton's method.
 
-use nominal_core::{Code, Error, Result, Scores};
+use nominal_core::Scores;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-/// A forest or a tree gives scores of exactly zero, which a floor keeps from counting as certainty.
-/// Each member gets the one of these that fits best.
-const FLOORS: [f64; 4] = [1e-7, 1e-3, 1e-2, 5e-2];
+use super::sample::Sample;
+
 /// How hard the weights are pulled toward equal shares of 1, in units of one row's loss.
-const WEIGHT_PULL: f64 = 2.0;
+const WEIGHT_PULL: f64 = 1.0;
 /// The same for intercepts, toward 0. It only keeps that of a class without rows finite.
 const INTERCEPT_PULL: f64 = 0.01;
 /// A weight of zero for every member would lose the order of the rows.
@@ -17,87 +14,17 @@ const LEAST_WEIGHT: f64 = 0.01;
 /// Sums are taken over blocks of this many rows and then in order, whatever the threads.
 const BLOCK: usize = 2048;
 
-/// Turns members' scores into probabilities. A class's probability is proportional to
-/// exp(intercept) × Π (score + floor)^weight, over the members.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pooling {
-    weights: Vec<f64>,
-    floors: Vec<f64>,
-    intercepts: Vec<f64>,
-}
-
-impl Pooling {
-    /// Fits by maximum likelihood to each member's out-of-fold scores for the same rows.
-    pub fn fit(members: &[&Scores], labels: &[Code], row_weights: Option<&[f64]>) -> Pooling {
-        let fit = |members: &[&Scores], floors: Vec<f64>| {
-            let logs = members.iter().zip(&floors).map(|(scores, &floor)| logs(scores, floor));
-            let (logs, classes) = (logs.collect(), members[0].classes());
-            let (mut weights, loss) = Problem { logs, classes, labels, row_weights }.solve();
-            (Pooling { intercepts: weights.split_off(members.len()), weights, floors }, loss)
-        };
-        let alone = |scores: &&Scores| {
-            let fits = FLOORS.par_iter().map(|&floor| fit(&[scores], vec![floor]));
-            let fits: Vec<_> = fits.collect();
-            // A higher floor must earn its place, since it blurs the lowest scores.
-            let best = fits.into_iter().reduce(|a, b| if b.1 < a.1 - 1.0 { b } else { a });
-            best.expect("there are floors").0
-        };
-        match members {
-            [only] => alone(only),
-            _ => fit(members, members.iter().map(|scores| alone(scores).floors[0]).collect()).0,
-        }
-    }
-
-    /// Each member's weight.
-    pub fn weights(&self) -> &[f64] {
-        &self.weights
-    }
-
-    /// The probabilities for rows that the members gave these scores.
-    pub fn apply(&self, members: &[&Scores]) -> Scores {
-        let classes = self.intercepts.len();
-        let mut values = vec![0.0; members[0].rows() * classes];
-        values.par_chunks_mut(classes).enumerate().with_min_len(BLOCK).for_each(|(row, sums)| {
-            sums.copy_from_slice(&self.intercepts);
-            for ((scores, weight), floor) in members.iter().zip(&self.weights).zip(&self.floors) {
-                for (sum, score) in sums.iter_mut().zip(scores.row(row)) {
-                    *sum += weight * libm::log(score + floor);
-                }
-            }
-            Scores::softmax_row(sums);
-        });
-        Scores::new(classes, values)
-    }
-
-    pub(crate) fn check(&self, members: usize, classes: usize) -> Result<()> {
-        let fits = |values: &[f64], count, least: f64| {
-            values.len() == count && values.iter().all(|value| (least..=1e6).contains(value))
-        };
-        if fits(&self.weights, members, 0.0)
-            && fits(&self.floors, members, f64::MIN_POSITIVE)
-            && fits(&self.intercepts, classes, -1e6)
-        {
-            return Ok(());
-        }
-        Err(Error::Shape("its weights, floors or intercepts do not fit the model".into()))
-    }
-}
-
-fn logs(scores: &Scores, floor: f64) -> Vec<f64> {
-    scores.iter().flatten().map(|score| libm::log(score + floor)).collect()
-}
-
 /// The fit. Its parameters are the members' weights, followed by the classes' intercepts.
-struct Problem<'a> {
+pub(super) struct Problem<'a> {
     /// By member, then by row, then by class.
     logs: Vec<Vec<f64>>,
     classes: usize,
-    labels: &'a [Code],
-    row_weights: Option<&'a [f64]>,
+    sample: &'a Sample,
 }
 
 /// The loss and its derivatives at one point. Second derivatives between two intercepts are left
-/// out, which can only shorten a step, and keeps the work linear in the classes.
+/// out, which keeps the work linear in the classes, and each intercept's own is doubled. That can only
+/// shorten a step, and with two classes it changes nothing.
 struct Expansion {
     loss: f64,
     gradient: Vec<f64>,
@@ -106,9 +33,17 @@ struct Expansion {
     intercept_diagonal: Vec<f64>,
 }
 
-impl Problem<'_> {
+impl<'a> Problem<'a> {
+    pub(super) fn new(members: &[&Scores], floors: &[f64], sample: &'a Sample) -> Problem<'a> {
+        let logs = members.iter().zip(floors).map(|(scores, floor)| {
+            let scores = sample.rows.iter().flat_map(|&row| scores.row(row as usize));
+            scores.map(|score| libm::log(score + floor)).collect()
+        });
+        Problem { logs: logs.collect(), classes: members[0].classes(), sample }
+    }
+
     /// Newton's method, with the step halved while it raises the loss.
-    fn solve(&self) -> (Vec<f64>, f64) {
+    pub(super) fn solve(&self) -> (Vec<f64>, f64) {
         let mut point: Vec<f64> = self.priors().map(|(centre, _)| centre).collect();
         let mut here = self.expand(&point);
         for _ in 0..100 {
@@ -122,7 +57,7 @@ impl Problem<'_> {
             let Some((there, next)) = tries.find(|(there, _)| there.loss <= here.loss) else {
                 break;
             };
-            let has_settled = here.loss - there.loss < 1e-4 + 1e-8 * here.loss;
+            let has_settled = here.loss - there.loss < 1e-3 + 1e-6 * here.loss;
             (point, here) = (next, there);
             if has_settled {
                 break;
@@ -140,7 +75,7 @@ impl Problem<'_> {
     }
 
     fn expand(&self, point: &[f64]) -> Expansion {
-        let (members, rows) = (self.logs.len(), self.labels.len());
+        let (members, rows) = (self.logs.len(), self.sample.rows.len());
         let starts: Vec<usize> = (0..rows.max(1)).step_by(BLOCK).collect();
         let blocks =
             starts.par_iter().map(|&start| self.expand_rows(point, start..rows.min(start + BLOCK)));
@@ -177,8 +112,8 @@ impl Problem<'_> {
         let (mut chances, mut centred) = (vec![0.0; classes], vec![0.0; members * classes]);
         for row in rows {
             let logs = |member: usize| &self.logs[member][row * classes..][..classes];
-            let label = usize::from(self.labels[row]);
-            let weight = self.row_weights.map_or(1.0, |weights| weights[row]);
+            let label = usize::from(self.sample.labels[row]);
+            let weight = self.sample.weights[row];
             chances.copy_from_slice(&point[members..]);
             for (member, factor) in point[..members].iter().enumerate() {
                 chances.iter_mut().zip(logs(member)).for_each(|(sum, log)| *sum += factor * log);
@@ -188,7 +123,7 @@ impl Problem<'_> {
             sum.gradient[members + label] -= weight;
             for (class, chance) in chances.iter().enumerate() {
                 sum.gradient[members + class] += weight * chance;
-                sum.intercept_diagonal[class] += weight * chance;
+                sum.intercept_diagonal[class] += 2.0 * weight * chance * (1.0 - chance);
             }
             for (member, centred) in centred.chunks_mut(classes).enumerate() {
                 let mean: f64 =
