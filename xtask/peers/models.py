@@ -30,9 +30,19 @@ def svm(library: str, keys: Keys, training: Table) -> Model:
     return Model(classifier, lambda table: ((table.cells - mean) / deviation).astype("float32"))
 
 
+def logistic(library: str, _keys: Keys, training: Table) -> Model:
+    """The table's columns must be all numeric or all nominal."""
+    scalers = import_module("sklearn.preprocessing")
+    encoder = scalers.OneHotEncoder() if all(training.is_nominal) else scalers.StandardScaler()
+    classifier = import_module(f"{library}.linear_model").LogisticRegression()
+    return Model(import_module("sklearn.pipeline").make_pipeline(encoder, classifier))
+
+
 # For each peer and model's name, what makes the model from its keys and the training table.
 MODELS: dict[tuple[str, str], Callable[[Keys, Table], Model]] = {
     ("scikit-learn", "forest"): partial(forest, "sklearn"),
+    ("scikit-learn", "logistic"): partial(logistic, "sklearn"),
+    ("scikit-learn-intelex", "logistic"): partial(logistic, "sklearnex"),
     ("scikit-learn", "svm"): partial(svm, "sklearn"),
     ("scikit-learn-intelex", "forest"): partial(forest, "sklearnex"),
     ("scikit-learn-intelex", "svm"): partial(svm, "sklearnex"),

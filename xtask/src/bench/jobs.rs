@@ -13,7 +13,7 @@ const NUMERIC: Data = Generated(Shape::new(200_000, 20, 0));
 const SEARCHES: &[(Peer, f64)] = &[(SCIKIT_LEARN, 5.0), (FAISS, 5.0), (INTELEX, 5.0)];
 const TREES: &[(Peer, f64)] = &[(WEKA, 10.0), (C50, 4.0)];
 const FORESTS: &[(Peer, f64)] = &[(INTELEX, 2.0), (RANGER, 2.0), (SCIKIT_LEARN, 2.0)];
-const SVMS: &[(Peer, f64)] = &[(INTELEX, 2.0), (SCIKIT_LEARN, 2.0)];
+const BOTH_SCIKIT_LEARNS: &[(Peer, f64)] = &[(INTELEX, 2.0), (SCIKIT_LEARN, 2.0)];
 
 const ADASYN_PAPER: Task = Task::Compare {
     options: "--nominal all --method adasyn-n,adasyn-knn",
@@ -52,8 +52,11 @@ pub(super) const JOBS: &[Job] = &[
         Task::Predict("forest"),
         &[(INTELEX, 2.0), (SCIKIT_LEARN, 2.0)],
     ),
-    job("svm-c1", Large("magic"), Task::Train("svm:c=1"), SVMS),
-    job("svm-c100", Large("magic"), Task::Train("svm:c=100"), SVMS),
+    job("logistic-numeric", NUMERIC, Task::Train("logistic"), BOTH_SCIKIT_LEARNS),
+    job("logistic-nominal", NOMINAL, Task::Train("logistic"), BOTH_SCIKIT_LEARNS),
+    job("logistic-letter", Large("letter"), Task::Train("logistic"), BOTH_SCIKIT_LEARNS),
+    job("svm-c1", Large("magic"), Task::Train("svm:c=1"), BOTH_SCIKIT_LEARNS),
+    job("svm-c100", Large("magic"), Task::Train("svm:c=100"), BOTH_SCIKIT_LEARNS),
     job("compare-paper", Bundled("balance-scale"), ADASYN_PAPER, &[(RANGER, 4.0), (WEKA, 2.0)]),
     job("compare-usual", Bundled("credit-g"), USUAL_METHODS, &[(RANGER, 4.0)]),
     job("library-nominal", Generated(Shape::new(20_000, 0, 20)), Task::Library, &[]),

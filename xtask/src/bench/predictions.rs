@@ -27,7 +27,7 @@ impl Parity {
         match model.split(':').next() {
             Some("forest") => &[Parity::Accuracy, Parity::PrAuc],
             Some("boost") => &[Parity::LogLoss],
-            Some("svm") => &[Parity::Accuracy, Parity::SameClasses],
+            Some("svm" | "logistic") => &[Parity::Accuracy, Parity::SameClasses],
             _ => &[Parity::Accuracy],
         }
     }

@@ -30,7 +30,7 @@ pub(crate) struct Args {
     /// Holds NAME.csv or NAME.csv.gz for each table, with the class last. peers.csv is passed over
     folder: PathBuf,
     /// evenhand's models
-    #[arg(long, value_delimiter = ',', default_value = "auto,boost")]
+    #[arg(long, value_delimiter = ',', default_value = "auto,boost,rules")]
     model: Vec<NamedLearner>,
     /// The methods to run each model with
     #[arg(long, value_delimiter = ',', default_value = "none")]
