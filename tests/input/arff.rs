@@ -78,3 +78,29 @@ fn a_fault_names_its_line() {
     refused(HEADER.replace("@DATA", ""), "", &["@data"]);
     refused(HEADER, "", &["no rows"]);
 }
+
+#[test]
+fn what_weka_reads_is_read() {
+    let header = "@relation r\n@attribute a {x y} % two, at most\n@attribute n numeric\n@attribute class {p,q}\n@data\n";
+    for data in ["x 1.5,p\ny,2.5 q\n", "x 1.5 p % one, two\ny 2.5 q\n", "x,1.5,p\ny,2.5,q\n\x1a"] {
+        assert_eq!(rows(&format!("{header}{data}")), "a,n,class\nx,1.5,p\ny,2.5,q\n");
+    }
+    let header =
+        "@relation r\n@attribute a {'','caf\\351','a\\fb\\013'}\n@attribute class {p,q}\n@data\n";
+    let column = &inspect(format!("{header}'',p\n?,q\n'caf\\351',q\n"), "")["columns"][0];
+    assert_eq!(names(&column["categories"]), ["", "café", "a\x0cb\x0b"]);
+    assert_eq!(json!([column["categories"][0]["rows"], column["missing"]]), json!([1, 1]));
+}
+
+#[test]
+fn a_row_of_no_weight_is_not_learned_from_and_is_written_again() {
+    let folder = Folder::with(format!("{HEADER}99,a,no,{{0}}\n2,a,yes\n5,a,no\n"));
+    let summary = folder.inspect("t.csv");
+    assert_eq!(
+        json!([summary["columns"][0]["max"], summary["rows_without_class"]]),
+        json!([5.0, 0])
+    );
+    says(&notices(&summary), &["weight of 0", "line 8"]);
+    folder.ok("resample t.csv --method random-over -o out.arff");
+    says(&folder.read("out.arff"), &["99,a,no,{0}\n2,a,yes\n"]);
+}

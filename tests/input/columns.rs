@@ -1,32 +1,8 @@
 //! What a column is taken to be.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{CLEAN, Folder, inspect, names, notices, refused, says};
-
-/// A table whose first column is `name`, beside an ordinary feature and a class.
-fn table(name: &str, cells: &[impl AsRef<str>]) -> String {
-    let row = |(row, cell): (usize, &dyn AsRef<str>)| {
-        format!(
-            "{};{};{}\n",
-            cell.as_ref(),
-            ["red", "red", "blue"][row % 3],
-            ["no", "yes"][row % 2]
-        )
-    };
-    let cells = cells.iter().map(|cell| cell as &dyn AsRef<str>);
-    format!("{name};colour;class\n{}", cells.enumerate().map(row).collect::<String>())
-}
-
-#[track_caller]
-fn column(cells: &[impl AsRef<str>], options: &str) -> Value {
-    inspect(table("x", cells), options)["columns"][0].clone()
-}
-
-/// Thirty different numbers, with `odd` in place of the one on line 5.
-fn numbers_and(odd: &str) -> Vec<String> {
-    (0..30).map(|row| if row == 3 { odd.to_owned() } else { (row * 7 % 31).to_string() }).collect()
-}
+use crate::{CLEAN, Folder, column, inspect, names, notices, numbers_and, refused, says, table};
 
 #[test]
 fn missing_cells() {

@@ -44,3 +44,40 @@ fn control_characters_do_not_reach_the_terminal() {
     says(&run.out, &["[2Jy"]);
     assert!(!run.out.contains('\x1b') && !run.err.contains('\x1b'));
 }
+
+#[test]
+fn no_name_can_turn_the_text_round_in_any_output() {
+    let rows = "a\u{202e}b,y\u{9b}s\nc,no\n".repeat(6);
+    let folder = Folder::with(format!("s\u{202e}y,play\u{9b}\n{rows}"));
+    folder.ok("train t.csv --model c45 -o model.json");
+    let compare = "compare t.csv --model c45 --method none --folds 2 --repeats 1";
+    for command in [
+        "inspect t.csv",
+        "inspect t.csv --json",
+        "train t.csv --model c45",
+        "show model.json",
+        "show model.json --as svg",
+        "show model.json --as dot",
+        "evaluate model.json t.csv --json",
+        "resample t.csv --method random-over --json -o out.csv",
+        compare,
+        &format!("{compare} --json --report -"),
+    ] {
+        let run = folder.ok(command);
+        assert!(!(run.out + &run.err).contains(['\u{202e}', '\u{9b}']), "{command}");
+    }
+    assert_eq!(folder.inspect("t.csv")["target"], "play\u{9b}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_printed_command_runs_though_a_name_has_a_line_break() {
+    let folder =
+        Folder::with(format!("\"went\nout\",sky\n{}", "yes,blue\nno,grey\nno,blue\n".repeat(6)));
+    let run = folder
+        .shell("\"$0\" compare t.csv --target 'went\nout' --model c45 --method none --folds 2");
+    let command =
+        run.out.lines().find_map(|line| line.trim().strip_prefix("evenhand train")).unwrap();
+    let trained = folder.shell(&format!("\"$0\" train{command}"));
+    assert_eq!(trained.code, Some(0), "{}", trained.err);
+}

@@ -126,3 +126,58 @@ fn gzip_and_standard_input() {
         Folder::with("").finish(Command::new(BINARY).args(["inspect", "-"]).write_stdin(packed));
     says(&piped.out, &["standard input: 8 rows"]);
 }
+
+#[test]
+fn an_encoding_under_another_name_gets_the_one_that_works() {
+    for (given, standard) in [
+        ("latin-1", "latin1"),
+        ("cp932", "shift_jis"),
+        ("utf-8-sig", "utf-8"),
+        ("utf_16_le", "utf-16le"),
+        ("euc_kr", "euc-kr"),
+    ] {
+        Folder::with(CLEAN)
+            .run(&format!("inspect t.csv --encoding {given}"))
+            .fails(2, &[&format!("--encoding {standard}.")]);
+    }
+}
+
+#[test]
+fn r_writes_row_names_without_a_heading() {
+    let rows = [
+        ("7", "0.5", "a b", "no"),
+        ("2", "1.5", "c", "yes"),
+        ("Fiat 128", "0.5", "c", "no"),
+        ("9", "4", "c", "no"),
+    ];
+    for gap in [" ", "\t", ","] {
+        let row =
+            |(name, x, kind, class)| format!("\"{name}\"{gap}{x}{gap}\"{kind}\"{gap}\"{class}\"\n");
+        let summary =
+            inspect(format!("\"x\"{gap}\"kind\"{gap}\"class\"\n{}", rows.map(row).concat()), "");
+        assert_eq!(names(&summary["columns"]), ["column1", "x", "kind", "class"]);
+        assert_eq!(names(&summary["columns"][2]["categories"]), ["a b", "c"]);
+    }
+    for cell in [r#""5\" pipe""#, r#""5\"""#, r#""a \"b\" c""#] {
+        refused(format!("x,class\n1,{cell}\n2,\"b\"\n"), "", &["line 2", "backslash", "write.csv"]);
+    }
+    assert_eq!(
+        names(&inspect("x,class\n5,\"C:\\\"\n2,\"a\\\"\"b\"\n", "")["classes"]),
+        ["C:\\", "a\\\"b"]
+    );
+}
+
+#[test]
+fn orange_declares_types_and_roles_below_the_names() {
+    let rows = "yes\t1\t0.5\tAnn\nno\t2\t7\tBo\nno\t1\t0.5\tBo\n";
+    for types in ["discrete\tdiscrete\tcontinuous\tstring", "no yes\td\tc\ts"] {
+        let summary =
+            inspect(format!("sick\tzone\tdose\tname\n{types}\nclass\t\t\tmeta\n{rows}"), "");
+        let types = [0, 1, 2, 3].map(|at| summary["columns"][at]["type"].clone());
+        assert_eq!(
+            (types, &summary["rows"]),
+            (["class", "nominal", "numeric", "set_aside"].map(Into::into), &3.into())
+        );
+    }
+    assert_eq!(inspect("a\tclass\nd\tc\nc\tc\nd\td\n", "")["rows"], 3);
+}

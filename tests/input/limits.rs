@@ -99,3 +99,20 @@ fn new_rows_past_the_memory() {
     let run = confined(&folder, "resample t.csv --method smote:percent=4e7 -o out.csv");
     run.fails(1, &["2.0 GB of memory", "40000000 new rows"]);
 }
+
+#[test]
+fn inspect_works_past_the_limit_on_categories_and_the_others_name_the_way_out() {
+    let folder = Folder::with(categories(66_000, 132_000));
+    let summary = folder.inspect("t.csv");
+    assert_eq!(summary["columns"][0]["type"], "set_aside");
+    assert_eq!(summary["next"], "evenhand compare t.csv --ignore kind");
+    folder.run("train t.csv").fails(1, &["65535", "--ignore kind"]);
+}
+
+#[test]
+fn a_small_file_that_fills_in_past_the_memory_is_refused() {
+    let header: String = (0..5_000).map(|column| format!("@attribute c{column} real\n")).collect();
+    let arff =
+        format!("{header}@attribute class {{a,b}}\n@data\n{}", "{}\n{5000 b}\n".repeat(40_000));
+    past_limit(arff, "", "GB of memory");
+}

@@ -118,3 +118,47 @@ fn a_full_disk_or_a_kill_leaves_the_old_file() {
     let closed = folder.shell(&format!("{resample} --quiet | head -n 1"));
     assert_eq!((&*closed.out, &*closed.err), ("outlook,rain,play\n", ""));
 }
+
+#[test]
+fn a_name_that_promises_another_kind_of_file_is_refused_before_the_work() {
+    let folder = Folder::with(CLEAN);
+    folder.run("compare absent.csv --report x.docx").fails(2, &["x.docx", ".html"]);
+    folder.run("resample absent.csv --method random-over -o x.ods").fails(1, &["x.ods", ".xlsx"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn redirections_and_links_are_respected() {
+    let (folder, resample) = (Folder::with(CLEAN), "\"$0\" resample --quiet --method random-under");
+    folder.shell(&format!("{resample} - -o t.csv < t.csv")).fails(2, &["input"]);
+    assert_eq!(folder.read("t.csv"), CLEAN);
+
+    let rows = folder.shell(&format!("{resample} t.csv")).out;
+    folder.shell(&format!("{{ echo before; {resample} t.csv -o log; echo after; }} > log"));
+    assert_eq!(folder.read("log"), format!("before\n{rows}after\n"));
+    folder.shell(&format!("ln -s new.csv link.csv; {resample} t.csv -o link.csv"));
+    assert!(folder.path("link.csv").is_symlink() && folder.read("new.csv") == rows);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_that_cannot_be_written_is_found_before_the_input_is_read() {
+    // Not even the administrator can make a file there.
+    let run = Folder::with("").run("train absent.csv -o /sys/model.json");
+    run.fails(1, &["/sys/model.json"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_removes_the_half_written_file() {
+    let folder = Folder::with(format!("{CLEAN}{}", "wet,1.5,no\n".repeat(200_000)));
+    for signal in ["INT", "TERM"] {
+        let run = folder.shell(&format!(
+            "\"$0\" resample t.csv --method random-over -o out.xlsx & job=$!
+             is_writing() {{ ls -A | grep -q 'part$'; }}
+             until (is_writing && sleep 0.05 && is_writing) || ! kill -0 $job; do sleep 0.01; done
+             kill -{signal} $job; wait $job; echo $?; ls -A"
+        ));
+        assert_eq!(run.out, format!("{}\nt.csv\n", if signal == "INT" { 130 } else { 143 }));
+    }
+}

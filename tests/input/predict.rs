@@ -61,3 +61,42 @@ fn a_damaged_model_is_an_error() {
     folder.write("newer.json", model.replace("\"format_version\":2", "\"format_version\":99"));
     folder.run("predict newer.json t.csv").fails(1, &["newer.json", "99"]);
 }
+
+#[test]
+fn a_model_keeps_the_options_that_give_cells_their_meaning() {
+    let rows =
+        "2,5;Aa;yes\n1.500;Aa;no\n-999;AA;no\n3;aa;yes\n2.000;aa;no\n1.750;AA;no\n".repeat(4);
+    let folder = Folder::with(format!("level;gene;sick\n{rows}"));
+    folder.ok("train t.csv --model c45 --missing -999 --decimal comma --case merge -o model.json");
+    folder.write("new.csv", "level;gene\n-999;aA\n?;aA\n1.600;aA\n");
+    let run = folder.ok("predict model.json new.csv");
+    let results: Vec<&str> = run.out.lines().map(|line| line.split_once(';').unwrap().1).collect();
+    assert!(
+        results[1] == results[2]
+            && results[3].starts_with("aA;no;1")
+            && !run.err.contains("unseen"),
+        "{}",
+        run.out
+    );
+    // A file that shows another mark is read by its own.
+    folder.write("new.csv", "level,gene\n1.600,aa\n0.5,aa\n");
+    says(&folder.ok("predict model.json new.csv").out, &["1.600,aa,yes"]);
+}
+
+#[test]
+fn a_column_that_the_model_never_reads_may_be_absent() {
+    let folder = trained();
+    folder.write("new.csv", "sky,zone\ncloudy,2\n");
+    says(&folder.ok("predict model.json new.csv").out, &["cloudy,2,yes"]);
+}
+
+#[test]
+fn a_model_may_be_gzipped() {
+    let folder = trained();
+    folder.ok("train t.csv --model c45 --nominal zone -o model.json.gz");
+    assert!(std::fs::read(folder.path("model.json.gz")).unwrap().starts_with(b"\x1f\x8b"));
+    assert_eq!(
+        folder.ok("predict model.json.gz t.csv").out,
+        folder.ok("predict model.json t.csv").out
+    );
+}

@@ -6,7 +6,7 @@ use nominal_core::{Case, Code};
 use rustc_hash::FxHashMap;
 
 use crate::spelling::numbers::is_number;
-use crate::spelling::words::{are_short, folded, is_missing_mark, trim};
+use crate::spelling::words::{are_short, folded, is_error_value, is_missing_mark, trim};
 
 pub(crate) struct Categories<'a> {
     exact: FxHashMap<&'a str, Code>,
@@ -41,7 +41,9 @@ impl<'a> Categories<'a> {
         let loose = || self.loose.get(&*folded(trim(text), self.case)).copied().flatten();
         match self.exact.get(text).copied().or_else(loose) {
             Some(code) => Found::Known(code),
-            None if self.are_numbers && is_missing_mark(text) => Found::Missing,
+            None if is_error_value(text) || self.are_numbers && is_missing_mark(text) => {
+                Found::Missing
+            }
             None => Found::Unseen,
         }
     }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::read::header::Declared;
 use crate::read::words::{Entry, Words};
 use crate::spelling::numbers::is_number;
-use crate::spelling::words::{are_short, folded};
+use crate::spelling::words::{are_short, folded, is_error_value};
 
 impl Interpreter<'_> {
     /// The column's categories, of which there may be `limit`, and each row's code.
@@ -40,6 +40,7 @@ impl Interpreter<'_> {
             }
             names
         } else {
+            known.retain(|(_, text)| !is_error_value(text));
             let others = self.known(words);
             if !others.is_empty() && others.iter().all(|(_, text)| is_number(text)) {
                 known = others;

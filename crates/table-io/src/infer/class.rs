@@ -15,7 +15,7 @@ use crate::read::header::Declared;
 use crate::read::source::Source;
 use crate::read::words::{Entry, Words};
 use crate::spelling::numbers::{Notation, is_number};
-use crate::spelling::words::{is_everyday, is_missing_mark};
+use crate::spelling::words::{is_error_value, is_everyday, is_missing_mark};
 
 /// Headings that mean the class.
 const CLASS_WORDS: [&str; 4] = ["class", "label", "target", "outcome"];
@@ -101,6 +101,7 @@ impl Interpreter<'_> {
             |id: usize| known.iter().all(|&(other, _)| words.counts[id] < words.counts[other]);
         let is_doubtful = |&(id, text): &Entry| {
             is_missing_mark(text)
+                && !is_error_value(text)
                 && !words.is_missing(id, self.locale)
                 && (!is_everyday(text) || known.len() > 1 && is_rarest(id))
         };

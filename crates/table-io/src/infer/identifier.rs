@@ -27,7 +27,15 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn hint(&self) -> Hint {
-        hint(&self.rows.source.header.headings[self.index])
+        let headings = &self.rows.source.header.headings;
+        // These are what pandas' `reset_index` and R's `read.csv` make of row labels.
+        match (self.index, &*headings[self.index]) {
+            (0, "index" | "level_0") => Hint::Strong,
+            (0, "X") if headings.len() > 2 && !headings.iter().any(|other| other == "Y") => {
+                Hint::Weak
+            }
+            (_, heading) => hint(heading),
+        }
     }
 
     /// Whether the heading and the number of values together make an identifier. One with few values
@@ -99,7 +107,7 @@ pub(super) fn words_of(heading: &str) -> Vec<String> {
 fn hint(heading: &str) -> Hint {
     const IDS: [&str; 6] = ["id", "identifier", "uid", "uuid", "rowid", "mrn"];
     const NUMBERS: [&str; 9] = ["number", "num", "no", "nr", "nbr", "nomor", "code", "key", "ref"];
-    const ROWS: [&str; 7] = ["", "index", "idx", "level0", "row", "stt", "serial"];
+    const ROWS: [&str; 6] = ["", "index", "idx", "row", "stt", "serial"];
     const SUBJECTS: [&str; 18] = [
         "patient",
         "subject",
@@ -129,7 +137,6 @@ fn hint(heading: &str) -> Hint {
     {
         Hint::Strong
     } else if ROWS.contains(&&*joined)
-        || heading == "X"
         || words.last().is_some_and(|last| NUMBERS.contains(&&**last))
     {
         Hint::Weak

@@ -16,12 +16,21 @@ pub(crate) fn is_missing_mark(text: &str) -> bool {
     match text.as_bytes() {
         // SAS, SPSS and Stata
         [b'.'] | [b'.', b'_' | b'a'..=b'z' | b'A'..=b'Z'] => true,
-        // The errors of Excel, in any language, and of LibreOffice
-        [b'#', _, .., b'!' | b'?'] | b"#NV" | b"#N/D" | b"#N/B" => true,
-        [b'E', b'r', b'r', b':', _, _, _] => true,
         // Python and Julia
         b"None" | b"missing" => true,
-        _ => WORDS.iter().any(|word| word.eq_ignore_ascii_case(text)),
+        _ => is_error_value(text) || WORDS.iter().any(|word| word.eq_ignore_ascii_case(text)),
+    }
+}
+
+/// Whether `text` is an error of Excel, in any language, or of LibreOffice. It is never a category.
+pub(crate) fn is_error_value(text: &str) -> bool {
+    match text.as_bytes() {
+        b"#N/A" | b"#NV" | b"#N/D" | b"#N/B" => true,
+        [b'#', _, .., b'!' | b'?'] => !text.contains(char::is_lowercase),
+        [b'E', b'r', b'r', b':', number @ ..] => {
+            number.len() == 3 && number.iter().all(u8::is_ascii_digit)
+        }
+        _ => false,
     }
 }
 

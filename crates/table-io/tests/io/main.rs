@@ -1,8 +1,11 @@
 //! The reader and the writer as a library. What a user sees of them is tested through the binary.
 
+#[cfg(feature = "arrow")]
+mod arrow;
 mod chunks;
 mod damage;
 mod datasets;
+mod models;
 mod round_trip;
 mod writing;
 
