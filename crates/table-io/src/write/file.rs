@@ -74,9 +74,9 @@ pub fn check_output(out: &Path, inputs: &[&Path]) -> Result<()> {
     checked.map_err(|error| error.in_file(out))
 }
 
-/// Like [`check_output`], for a web page: its name must end in `.html` or `.htm`, or have no extension.
+/// Like [`check_output`], for a web page: its name must not promise another kind of file.
 pub fn check_page_output(out: &Path, inputs: &[&Path]) -> Result<()> {
-    if !["html", "htm", ""].contains(&&*stem_and_extension(out).1) {
+    if !["html", "htm", "txt", ""].contains(&&*stem_and_extension(out).1) {
         return Err(Error::usage("the report is a web page")
             .advise("give it a name that ends in .html")
             .in_file(out));
