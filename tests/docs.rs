@@ -27,6 +27,13 @@ fn check(page: &Path) -> usize {
         } else if language == "sh" {
             printed.clear();
             for line in body.lines() {
+                // The guide cuts a table in two.
+                if line.starts_with("sed ") {
+                    let mut shell = Command::new("sh");
+                    assert!(
+                        shell.args(["-c", line]).current_dir(&folder).status().unwrap().success()
+                    );
+                }
                 let prefixes = ["evenhand ", "cargo run --release -- "];
                 let Some(arguments) = prefixes.iter().find_map(|prefix| line.strip_prefix(prefix))
                 else {

@@ -107,3 +107,58 @@ fn show_sums_up_any_model_and_names_the_one_for_a_form() {
     folder.run("show m.json --as tree").fails(2, &["--model c45"]);
     folder.run("show m.json --as card").fails(2, &["--model rules"]);
 }
+
+#[test]
+fn a_call_list_is_sorted_and_gives_reasons() {
+    // A row is rare if it is on the monthly plan, and more often so if it joined late.
+    let rows = [
+        ("monthly,2024-05-01,rare\n", 18),
+        ("monthly,2024-05-01,usual\n", 2),
+        ("monthly,2020-01-09,rare\n", 10),
+        ("monthly,2020-01-09,usual\n", 30),
+        ("yearly,2024-05-01,usual\n", 100),
+        ("yearly,2020-01-09,usual\n", 100),
+    ];
+    let folder = Folder::with(
+        "=plan,joined,class\n".to_owned() + &rows.map(|(row, count)| row.repeat(count)).concat(),
+    );
+    folder.ok("train t.csv --model c45 --numeric joined -o m.json");
+    folder.write("new.csv", "id,=plan,joined\na,yearly,2024-05-01\nb,monthly,2020-01-09\nc,monthly,2024-05-01\nd,monthly,2020-01-09\n");
+    let expected = "id,=plan,joined,predicted,score_rare,score_usual,reason_1,reason_2\n\
+                    c,monthly,2024-05-01,rare,0.9,0.1,'=plan = monthly,joined = 2024-05-01\n\
+                    b,monthly,2020-01-09,usual,0.25,0.75,'=plan = monthly,\n";
+    assert_eq!(folder.ok("predict m.json new.csv --top 2 --reasons 2").out, expected);
+    let ids = |options: &str| {
+        let out = folder.ok(&format!("predict m.json new.csv {options}")).out;
+        out.lines().skip(1).map(|line| &line[..1]).collect::<String>()
+    };
+    assert_eq!(
+        ["--top 99", "--top 2 --positive usual", "--reasons 1"].map(ids),
+        ["cbda", "ab", "abcd"]
+    );
+    folder.run("predict m.json new.csv --top 0").fails(2, &["--top"]);
+}
+
+#[test]
+fn a_model_of_format_1_gives_a_call_list() {
+    let folder = Folder::with(dataset("labor"));
+    folder.write("m.json", repository_file("tests/saved-models/1/c45.json"));
+    let run = folder.ok("predict m.json t.csv --top 1 --reasons 1");
+    says(&run.out, &[",bad,bad,", ",wage-increase-first-year = 2"]);
+    says(&run.err, &["\"bad\" is taken as the rarest", "--positive"]);
+}
+
+#[test]
+fn predict_notices_a_change_of_unit() {
+    let table = |scale: usize| {
+        (0..100).map(move |row| format!("{},{}\n", (40 + row / 2) * scale, ["no", "yes"][row / 80]))
+    };
+    let folder = Folder::with("weight,class\n".to_owned() + &table(1).collect::<String>());
+    folder.write("grams.csv", "weight,class\n".to_owned() + &table(1000).collect::<String>());
+    folder.ok("train t.csv --model logistic -o m.json");
+    assert_eq!(folder.ok("predict m.json t.csv").err, "");
+    says(
+        &folder.ok("predict m.json grams.csv").err,
+        &["\"weight\" runs from 40000 to 89000, against 40 to 89"],
+    );
+}

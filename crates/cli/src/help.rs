@@ -21,7 +21,8 @@ Example:
 
 pub(crate) const PREDICT: &str = "\
 Example:
-  evenhand predict model.json new.csv -o predicted.csv";
+  evenhand predict model.json new.csv -o predicted.csv
+  evenhand predict model.json new.csv --top 200 --reasons 3 -o calls.xlsx";
 
 pub(crate) const EVALUATE: &str = "\
 Example:

@@ -16,7 +16,7 @@ use super::summary::promise;
 pub fn card(classifier: &Classifier, list: &RuleList) -> String {
     let schema = list.schema();
     let positive = &*plain(class_name(schema, list.positive()));
-    let (mut rules, rest) = lines(classifier, list);
+    let (mut rules, rest) = lines(classifier, list, "≤");
     let is_flagged = |line: &Line| line.class == list.positive();
     // A cut that was tuned afterwards can pass over the weakest rules.
     let mut sides = [[0; 2]; 2];
@@ -39,7 +39,7 @@ pub fn card(classifier: &Classifier, list: &RuleList) -> String {
             @else { p { "Flag a case if " b { "any one" } " of these rules applies." } }
         }
         table.rules {
-            thead { tr { th.words colspan="2" { "Rule" } th.words colspan="2" { "Cases that were “" (positive) "”" } } }
+            thead { tr { th.words colspan="2" { "Rule" } th.words.right colspan="2" { "Cases that were “" (positive) "”" } } }
             tbody {
                 @for (at, rule) in rules.iter().enumerate() {
                     tr { th.number { (at + 1) } td.words { (premise(&rule.conditions)) } (rate(rule.counts)) }
@@ -66,7 +66,7 @@ fn premise(conditions: &[String]) -> Markup {
     html! {
         @if conditions.is_empty() { "every case" }
         @for (at, condition) in conditions.iter().enumerate() {
-            div { @if at > 0 { b { "and " } } (condition.replacen(" <= ", " ≤ ", 1)) }
+            div { @if at > 0 { b { "and " } } (condition) }
         }
     }
 }

@@ -35,7 +35,7 @@ impl Checkup<'_> {
         let counts = phrases::counts_table(counts, self.classifier.schema(), goal.positive);
         let mut blocks: Vec<String> =
             vec![lines(&[vec![self.about()], self.findings()].concat()), table(&counts)];
-        blocks.extend(self.classes().iter().chain([&self.figures()]).map(table));
+        blocks.extend(self.classes().iter().chain([&self.figures(Metric::name)]).map(table));
         blocks.extend(self.verdict().map(|verdict| lines(&[format!("Verdict: {verdict}")])));
         blocks.join("\n")
     }
@@ -130,7 +130,7 @@ impl Checkup<'_> {
     }
 
     /// Every metric, beside its promised figure if there is one.
-    pub(super) fn figures(&self) -> Working {
+    pub(super) fn figures(&self, name: fn(Metric) -> &'static str) -> Working {
         let Assessment { evaluation, promise, .. } = self.assessment;
         let promised = promise.iter().flat_map(|_| ["promised", "95% interval"]);
         let mut table =
@@ -141,7 +141,7 @@ impl Checkup<'_> {
                 None => Default::default(),
             });
             table.rows.push(
-                [metric.to_string()]
+                [name(metric).into()]
                     .into_iter()
                     .chain(figure_cells(found))
                     .chain(promised)

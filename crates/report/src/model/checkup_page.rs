@@ -1,7 +1,7 @@
 //! How a saved model does on labelled rows, as a page for a reader who does not build models.
 
 use maud::{Markup, html};
-use metrics::{Gain, Metric};
+use metrics::{Aim, Gain, Metric};
 use nominal_core::text::plain;
 use nominal_core::{Model, Working};
 use pipeline::Assessment;
@@ -33,6 +33,9 @@ impl Checkup<'_> {
             }
             section {
                 h2 { "What is caught, and what it costs" }
+                @if let Aim::Cost { miss, alarm } = goal.aim {
+                    p.note { "A miss costs " (miss) ", and a false alarm " (alarm) "." }
+                }
                 (self.tiles())
                 div.pair {
                     (table(&phrases::counts_table(*counts, schema, goal.positive)))
@@ -48,7 +51,7 @@ impl Checkup<'_> {
                     "An interval says how far a figure could move on other rows from the same source."
                     @if self.assessment.promise.is_some() { " The promised figures come from training rows that were held out." }
                 }
-                (table(&self.figures()))
+                (table(&self.figures(Metric::in_words)))
             }
             footer {
                 p.note {

@@ -1,6 +1,7 @@
 //! What is said about one model: its summary, its rules, and how it does on new rows.
 
 mod card;
+mod cells;
 mod checkup;
 mod checkup_page;
 mod phrases;
@@ -9,6 +10,7 @@ mod sheet;
 mod summary;
 
 pub use card::card;
+pub use cells::reasons;
 pub use checkup::Checkup;
 pub use phrases::size;
 pub use rules::rules;

@@ -39,6 +39,11 @@ impl Condition {
     /// The condition in words, such as `age > 80`, `plan = basic or trial` or `income is missing`.
     /// Control characters are escaped.
     pub fn describe(&self, schema: &Schema) -> String {
+        self.describe_with(schema, exact)
+    }
+
+    /// The same, with a threshold spelled by `number`.
+    pub fn describe_with(&self, schema: &Schema, number: impl Fn(f64) -> String) -> String {
         let feature = &schema.features[self.column];
         let names = |codes: &[Code]| {
             let names = codes.iter().map(|&code| plain(&feature.categories()[usize::from(code)]));
@@ -46,8 +51,8 @@ impl Condition {
         };
         let subject = plain(&feature.name);
         let predicate = match &self.test {
-            Test::Above(threshold) => format!("> {}", exact(*threshold)),
-            Test::AtMost(threshold) => format!("<= {}", exact(*threshold)),
+            Test::Above(threshold) => format!("> {}", number(*threshold)),
+            Test::AtMost(threshold) => format!("<= {}", number(*threshold)),
             Test::Among(codes) => format!("= {}", names(codes).join(" or ")),
             Test::Except(codes) if codes.len() == 1 => format!("is not {}", names(codes)[0]),
             Test::Except(codes) => format!("is neither {}", names(codes).join(" nor ")),

@@ -94,7 +94,7 @@ impl Tree {
 }
 
 /// The shortest text that reads back as `x`.
-pub(crate) fn exact(x: f64) -> String {
+pub fn exact(x: f64) -> String {
     if x == 0.0 || (1e-7..1e16).contains(&x.abs()) { x.to_string() } else { format!("{x:e}") }
 }
 
