@@ -45,8 +45,8 @@ impl Learner for Pipeline<'_> {
             held_out.map(|held_out| self.promise(&model, real, &held_out)).transpose()?.flatten()
         };
         if real.rows() > 0 {
-            // Scoring so few rows costs little beside the fit.
-            let budget = (real.rows() / 8).max(2048);
+            // Scoring so few rows costs little beside one fit, or beside the several behind a promise.
+            let budget = (real.rows() / 8).max(if promise.is_some() { 4096 } else { 1024 });
             let importance = model.importance_within(budget, real, self.goal.positive)?;
             model.training = Some(Training::new(real, promise, importance).into());
         }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Typical cells are taken from at most this many rows.
-const SAMPLE: usize = 2048;
+const SAMPLE: usize = 512;
 /// The most known cells that stand for a column. Each costs one scoring of a row that is explained.
 const TYPICAL: usize = 5;
 

@@ -7,11 +7,12 @@ mod confusion;
 mod differences;
 mod guide;
 mod parts;
+pub(crate) mod shell;
 mod summary;
 pub(crate) mod tables;
 
 use experiments::Comparison;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 use nominal_core::text::plain;
 
 use crate::findings::{Findings, about_folds, about_table, goal, rows_and_positives};
@@ -31,30 +32,12 @@ pub fn page(study: &Study) -> String {
     let count = study.comparisons.len() + study.failures.len();
     let subject = only.map_or_else(|| format!("{count} tables").into(), |only| plain(&only.data));
     let title = format!("Remedies for class imbalance on {subject}");
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy"
-                    content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                h1 { (title) }
-                @if let Some(only) = only {
-                    (comparison(study, only))
-                } @else {
-                    (overview(study))
-                }
-                (guide::guide(study))
-                (guide::provenance(study))
-            }
-        }
+    let body = html! {
+        @if let Some(only) = only { (comparison(study, only)) } @else { (overview(study)) }
+        (guide::guide(study))
+        (guide::provenance(study))
     };
-    page.into_string() + "\n"
+    shell::shell(&title, "", body)
 }
 
 /// What holds over several tables, and then each table folded away.

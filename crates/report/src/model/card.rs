@@ -6,11 +6,16 @@ use nominal_core::Model;
 use nominal_core::text::plain;
 use pipeline::{Classifier, Promise};
 use trees::rules::RuleList;
+use unicode_width::UnicodeWidthStr;
 
 use super::phrases::{self, class_name, percent, percent_of, percent_span};
 use super::rules::{Line, counts, lines};
 use super::sheet::sheet;
 use super::summary::promise;
+
+/// Conditions that need more printed lines than this, of about this many letters, get smaller type.
+const LINES_ON_A_SHEET: usize = 16;
+const LINE_WIDTH: usize = 65;
 
 /// The page for `list`, which is the model of `classifier`.
 pub fn card(classifier: &Classifier, list: &RuleList) -> String {
@@ -28,9 +33,11 @@ pub fn card(classifier: &Classifier, list: &RuleList) -> String {
     rules.retain(is_flagged);
     let [others, flagged] = sides;
     let (positives, rows) = (others[0] + flagged[0], others[1] + flagged[1]);
+    let conditions = rules.iter().flat_map(|rule| &rule.conditions);
+    let printed_lines: usize = conditions.map(|words| words.width().div_ceil(LINE_WIDTH)).sum();
     let body = html! {
         p.about {
-            "Learned from " (rows) " rows, of which " (positives) " (" (percent_of(positives, rows)) ") are “" (positive) "”."
+            "Learned from " (rows) " rows, of which " (positives) " (" (percent_of(positives, rows)) ") are positive: “" (positive) "”."
             @if let Some(goal) = classifier.goal() { " The rules are tuned for " (phrases::aim(goal.aim)) "." }
         }
         section.verdict {
@@ -38,8 +45,8 @@ pub fn card(classifier: &Classifier, list: &RuleList) -> String {
             @else if rules.is_empty() { p { "Flag no case. No short rule does better." } }
             @else { p { "Flag a case if " b { "any one" } " of these rules applies." } }
         }
-        table.rules {
-            thead { tr { th.words colspan="2" { "Rule" } th.words.right colspan="2" { "Cases that were “" (positive) "”" } } }
+        table.rules.crowded[printed_lines > LINES_ON_A_SHEET] {
+            thead { tr { th.words colspan="2" { "Rule" } th.words.right colspan="2" { "Positive cases" } } }
             tbody {
                 @for (at, rule) in rules.iter().enumerate() {
                     tr { th.number { (at + 1) } td.words { (premise(&rule.conditions)) } (rate(rule.counts)) }
@@ -55,7 +62,7 @@ pub fn card(classifier: &Classifier, list: &RuleList) -> String {
         }
         section {
             h2 { "What to expect on new cases" }
-            @if let Some((promise, _)) = promise(classifier) { (expected(promise, positive)) }
+            @if let Some((promise, _)) = promise(classifier) { (expected(promise)) }
             @else { p { "The rules were not cross-validated, so this is not known." } }
         }
     };
@@ -75,26 +82,26 @@ fn rate([found, rows]: [u64; 2]) -> Markup {
     html! { td { (found) " of " (rows) } td { @if rows > 0 { (percent_of(found, rows)) } } }
 }
 
-fn expected(promise: &Promise, positive: &str) -> Markup {
+fn expected(promise: &Promise) -> Markup {
     let figures: [(_, _, Option<Interval>); 4] = [
         (
             "Sensitivity",
-            format!("Of the “{positive}” cases, the share that is flagged"),
+            "Of the positive cases, the share that is flagged",
             promise.figure(Metric::Recall),
         ),
         (
             "Specificity",
-            "Of the other cases, the share that is not flagged".into(),
+            "Of the other cases, the share that is not flagged",
             promise.figure(Metric::Specificity),
         ),
         (
             "Positive predictive value",
-            format!("Of the flagged cases, the share that is “{positive}”"),
+            "Of the flagged cases, the share that is positive",
             promise.figure(Metric::Precision),
         ),
         (
             "Negative predictive value",
-            format!("Of the cases not flagged, the share that is not “{positive}”"),
+            "Of the cases not flagged, the share that is not positive",
             promise.counts.negative_predictive_value(),
         ),
     ];
@@ -113,7 +120,7 @@ fn expected(promise: &Promise, positive: &str) -> Markup {
         }
         p.note {
             "Each of " (promise.counts.rows()) " rows was judged by rules that were learned without it. "
-            "The predictive values hold only where “" (positive) "” is about as common as it was here. "
+            "The predictive values hold only where positive cases are about as common as they were here. "
             "Test the rules on your own cases before you rely on them."
         }
     }

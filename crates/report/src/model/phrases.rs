@@ -82,7 +82,7 @@ pub(super) fn decision(classifier: &Classifier) -> Option<String> {
     let class = quoted(class_name(classifier.schema(), positive));
     let score = if classifier.is_calibrated() { "probability" } else { "score" };
     Some(match classifier.model() {
-        AnyModel::Rules(_) => format!("It flags a row as {class} by the rules that `show` prints."),
+        AnyModel::Rules(_) => format!("It flags a row as {class} when one of its rules applies."),
         _ if above < 0.0 => format!("It flags every row as {class}."),
         _ if above >= 1.0 => format!("It flags no row as {class}."),
         _ => format!("It flags a row as {class} when its {score} is above {}.", amount(above)),
