@@ -57,7 +57,10 @@ fn thousands_marks_are_never_guessed() {
     assert_eq!(column(&cells, "--decimal comma")["max"], 30.0);
     assert_eq!(column(&["1,234", "0,5"], "")["max"], 1.234);
 
-    refused(table("x", &["7,5", "1.234,5"]), "", &["line 3", "--decimal"]);
+    for both_marks in ["1.234,5", "1,234.5", "1\u{a0}234,5", "1'234.5"] {
+        assert_eq!(column(&["7", both_marks], "")["max"], 1234.5);
+    }
+    refused(table("x", &["7.5", "1.234,5"]), "", &["line 3", "--decimal"]);
     assert_eq!(column(&["1.234,5", "2 000", "7,5"], "--decimal comma")["max"], 2000.0);
     refused("a;b;class\n0,5;1.234;no\n1,5;980;yes\n", "", &["column \"b\"", "--decimal"]);
     refused(table("x", &["1.5", "2,5"]), "", &["line 3", "--decimal"]);

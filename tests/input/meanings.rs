@@ -28,6 +28,8 @@ fn a_common_word_among_many_numbers_does_not_make_them_categories() {
     let cells = [numbers_and("-"), vec!["-".to_owned(); 40]].concat();
     refused(table("x", &cells), "", &["line 5", "--missing=-"]);
     assert_eq!(column(&cells, "--missing=-")["missing"], 41);
+    let years = (1..=12).map(|years| years.to_string()).chain(vec!["none".to_owned(); 40]);
+    assert_eq!(column(&years.collect::<Vec<_>>(), "")["type"], "nominal");
 }
 
 #[test]

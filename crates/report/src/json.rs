@@ -28,7 +28,7 @@ impl Study {
             "model_ranking": of_models.into_iter().next().map(ranking),
             "version": self.version,
         });
-        serde_json::to_writer_pretty(&mut *out, &document)?;
+        serde_json::to_writer_pretty(nominal_core::text::PlainJson(&mut *out), &document)?;
         writeln!(out)
     }
 

@@ -139,30 +139,37 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Sets the column's decimal mark, and says whether the other may group thousands. Unless the
-    /// user gave the mark, only money is trusted not to have three decimals.
+    /// Sets the column's decimal mark, and says whether the other may group thousands. It may if the
+    /// user gave the mark, if some cell has both, or in money, which is trusted not to have three decimals.
     fn choose_mark(&mut self, spelled: &[Digits], is_money: bool) -> bool {
         let (mark, basis) = (self.locale.decimal, self.locale.basis);
         if matches!(basis, Basis::Given | Basis::Fixed) {
             return basis == Basis::Given;
         }
         let texts = || spelled.iter().map(|(_, digits)| &**digits);
-        let parse = |mark: Decimal, text| {
-            if is_money { mark.parse_grouped(text) } else { mark.parse(text) }
-        };
+        let has_both =
+            |mark: Decimal, text: &str| text.contains(mark.symbol()) && mark.parse(text).is_none();
+        // A cell that fits only this mark, if all fit it, and whether they group thousands.
         let proof = |mark: Decimal| {
-            let proof = texts().find(|text| mark.other().parse_grouped(text).is_none());
-            proof.filter(|_| texts().all(|text| parse(mark, text).is_some()))
+            let proof = texts().find(|text| mark.other().parse_grouped(text).is_none())?;
+            let groups = is_money || texts().any(|text| has_both(mark, text));
+            let fits =
+                |text| if groups { mark.parse_grouped(text) } else { mark.parse(text) }.is_some();
+            texts().all(fits).then_some((proof, groups))
         };
-        if let Some(proof) = proof(mark.other()) {
+        if let Some((proof, groups)) = proof(mark.other()) {
             self.style.decimal = mark.other();
             let (name, proof) = (quoted(self.name), quoted(proof));
-            let text =
-                format!("Read the last mark in {proof}, in the column {name}, as a decimal mark.");
+            let text = format!(
+                "Took {proof}, in the column {name}, to show that its decimal mark is {:?}.",
+                mark.other().symbol()
+            );
             self.notices.push(Notice::new("decimal-mark", text));
-            return is_money;
+            return groups;
         }
-        basis == Basis::Remembered || is_money && (basis == Basis::Shown || proof(mark).is_some())
+        basis == Basis::Remembered
+            || is_money && basis == Basis::Shown
+            || proof(mark).is_some_and(|(_, groups)| groups)
     }
 
     /// An entry such as `1.025`, if nothing shows that the point is decimal and something suggests
@@ -221,7 +228,7 @@ impl<'a> Interpreter<'a> {
         }
         let with_unit = by_unit.into_values().max().unwrap_or(0);
         let is_spoilt = (total - text + with_unit) * 2 > total
-            || stray.len() <= 2 && known.len() - stray.len() > FEW_VALUES;
+            || stray.len() <= 2 && known.len() - stray.len() > 2 * FEW_VALUES;
         // Where most cells have a unit, the one that has no number at all is the likeliest fault.
         let first = stray
             .iter()

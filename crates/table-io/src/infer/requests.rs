@@ -189,8 +189,11 @@ fn columns(header: &Header, mut list: &[String], setting: &'static str) -> Resul
 
 fn column(header: &Header, wanted: &str, setting: &'static str) -> Result<usize> {
     let (names, typed) = (|| header.names.iter().map(String::as_str), quoted(wanted));
-    match (&header.find(wanted)[..], nearest(wanted, names())) {
-        (&[column], _) => Ok(column),
+    let found = header.find(wanted);
+    if let [column] = found[..] {
+        return Ok(column);
+    }
+    match (&found[..], nearest(wanted, names())) {
         ([], Some(near)) => Err(Error::usage(format!(
             "there is no column {typed} (did you mean {}?)",
             quoted(near)

@@ -18,12 +18,18 @@ use crate::read::bytes::Bytes;
 
 /// Reads Arrow's file format, which is also Feather's, or its stream format.
 pub(super) fn read_ipc(bytes: &[u8]) -> Result<Vec<RecordBatch>> {
-    let batches = if bytes.starts_with(b"ARROW1") {
-        FileReader::try_new(Cursor::new(bytes), None).and_then(Iterator::collect)
-    } else {
-        StreamReader::try_new(bytes, None).and_then(Iterator::collect)
-    };
-    batches.map_err(|error| Error::damaged("a readable Arrow file", error))
+    const EXPECTED: &str = "a readable Arrow file";
+    // The library panics at some damaged footers.
+    let batches = std::panic::catch_unwind(|| {
+        if bytes.starts_with(b"ARROW1") {
+            FileReader::try_new(Cursor::new(bytes), None).and_then(Iterator::collect)
+        } else {
+            StreamReader::try_new(bytes, None).and_then(Iterator::collect)
+        }
+    });
+    batches
+        .map_err(|_| Error::damaged(EXPECTED, "its lengths are wrong"))?
+        .map_err(|error| Error::damaged(EXPECTED, error))
 }
 
 #[derive(Debug)]
