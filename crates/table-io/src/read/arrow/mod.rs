@@ -96,7 +96,7 @@ impl Batches {
 
     /// The column's first `rows` or more, in arrays of at most `BATCH_ROWS`.
     fn arrays(&self, column: usize, rows: usize) -> Result<Arrays<'_>> {
-        let length = rows.min(BATCH_ROWS).max(1);
+        let length = rows.clamp(1, BATCH_ROWS);
         #[cfg(feature = "parquet")]
         if let Some(file) = &self.file {
             return Ok(Box::new(file.column(column, length)?));
