@@ -1,5 +1,5 @@
 //! What forests and boosting share. Cells become small whole numbers called bins, a [`Tree`] tests
-//! bins, and a [`Router`] sends a block of rows down a tree together.
+//! bins, and a [`Router`] or a [`Sweep`] sends a block of rows down a tree together.
 //!
 //! ```
 //! use binned::{Link, Matrix, Router, Test, Tree, quantile_cuts};
@@ -16,9 +16,7 @@
 //! let [left, right] = tree.add_split(None, Test::ordered(0, 2, true));
 //! tree.attach(left, Link::leaf(0));
 //! tree.attach(right, Link::leaf(1));
-//! let mut outcomes = [0; 4];
-//! Router::new(&tree).outcomes(&matrix, 0, &mut outcomes);
-//! assert_eq!(outcomes, [0, 0, 1, 1]);
+//! assert_eq!(Router::default().outcomes(&tree, &matrix, 0..4), [0, 0, 1, 1]);
 //! # Ok::<(), nominal_core::Error>(())
 //! ```
 
@@ -26,16 +24,22 @@ mod checks;
 mod cuts;
 mod lists;
 mod matrix;
+mod partition;
 mod preorder;
 mod router;
 mod scale;
+mod sweep;
 mod tree;
+mod vectorized;
 
 pub use checks::{Fault, check_cuts, check_importance, require};
 pub use cuts::{MAX_CUTS, bin_numbers, cut_between, quantile_cuts, sort_key};
 pub use lists::Lists;
 pub use matrix::{Matrix, TILE};
+pub use partition::partition;
 pub use preorder::Preorder;
-pub use router::Router;
+pub use router::{Router, with_members};
 pub use scale::{NARROW_BINS, Scale};
+pub use sweep::Sweep;
 pub use tree::{Link, Parent, Test, Tree};
+pub use vectorized::vectorized;

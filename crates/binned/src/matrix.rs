@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use crate::{Scale, bin_numbers};
 
-/// The rows that one step of a [`Router`](crate::Router) tests together.
-pub const TILE: usize = 128;
+/// The rows that one step of a [`Sweep`](crate::Sweep) tests together.
+pub const TILE: usize = 256;
 
 /// A bin for each row and column.
 ///
@@ -64,8 +64,8 @@ impl Matrix {
         scales: &[Scale],
         fill: impl Fn(usize, &mut [u8], &mut Vec<u16>) + Sync,
     ) -> Matrix {
-        // An odd number of tiles keeps the columns from competing for the same cache sets.
-        let stride = (rows.div_ceil(TILE) | 1) * TILE;
+        // One more cache line keeps the columns from competing for the same cache sets.
+        let stride = rows.next_multiple_of(TILE) + 64;
         let (mut bytes, mut wide) =
             (vec![0; stride * scales.len()], vec![Vec::new(); scales.len()]);
         let columns = bytes.par_chunks_mut(stride).zip(&mut wide).enumerate();
@@ -98,6 +98,12 @@ impl Matrix {
     #[inline]
     pub fn bytes(&self, column: usize) -> &[u8] {
         &self.bytes[column * self.stride..][..self.rows]
+    }
+
+    /// The [`TILE`] of a column that begins at row `start`.
+    #[inline(always)]
+    pub(crate) fn tile(&self, column: usize, start: usize) -> &[u8; TILE] {
+        self.bytes[column * self.stride + start..].first_chunk().expect("columns are whole tiles")
     }
 
     /// The bins of a wide column.

@@ -24,14 +24,14 @@ impl Preorder {
         };
         let mut pending = vec![tree.root];
         while let Some(link) = pending.pop() {
-            let Some(split) = tree.splits.get(link.0 as usize) else {
+            let Some(split) = tree.split(link) else {
                 flat.nodes.push(-1 - link.outcome() as i32);
                 continue;
             };
             let Test { set, column, cut, is_wide } = split.test;
             flat.nodes.push(column.into());
             if is_wide {
-                flat.sets.push(tree.sets.get(set as usize).to_vec());
+                flat.sets.push(tree.set(split.test).to_vec());
             } else {
                 flat.tests.push(if split.test.is_ordered() {
                     2 * u32::from(cut) + set

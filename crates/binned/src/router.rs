@@ -1,170 +1,128 @@
-//! Sends many rows down a tree together.
+//! Sends many rows down a tree of any size.
 //!
-//! The top of the tree, its *crown*, is not walked at all. Each row of a [`TILE`] has one byte that
-//! names the branch it is on, and each split of the crown in turn moves the rows that are on its
-//! branch and pass its test to a new one. That is a few vector instructions for all the rows, and no
-//! load depends on another. A tree of depth 6 is all crown.
-//!
-//! Below the crown, a queue holds each row with its node. A pass moves every row one level down, and
-//! drops those that have reached a leaf. No step branches, and no row waits for another.
+//! A node with many rows partitions them, which reads its test once and one column only. A node with
+//! few would spend more on ending that loop than in it, so its rows join a queue instead. A pass over
+//! the queue moves every row one level down and drops those that have reached a leaf. No step
+//! branches, and no row waits for another.
 
-use std::hint::select_unpredictable;
+use std::ops::Range;
 
-use crate::{Link, Matrix, TILE, Test, Tree};
+use crate::matrix::Matrix;
+use crate::partition::{partition, partition_by};
+use crate::tree::{Link, Test, Tree};
 
-/// The most branches that leave the crown.
-const EXITS: usize = 64;
+/// The fewest rows that a node partitions.
+const MANY_ROWS: usize = 12;
 
-/// A tree made ready for scoring.
-#[derive(Clone, Debug)]
-pub struct Router<'t> {
-    tree: &'t Tree,
-    /// Step *i* moves rows to branch *i* + 1.
-    crown: Vec<Step>,
-    /// Where each branch leaves the crown.
-    exits: [Link; EXITS],
+/// The scratch space for routing one block of rows after another.
+#[derive(Clone, Debug, Default)]
+pub struct Router {
+    /// A split moves its rows from one of these to the same places in the other.
+    rows: [Vec<u32>; 2],
+    queue: Vec<Walker>,
+    /// Whether each bin is in the set of the current wide split. All false between splits.
+    is_member: Vec<bool>,
+    outcomes: Vec<u32>,
 }
 
+/// A row, and the node that it has come to.
 #[derive(Clone, Copy, Debug)]
-struct Step {
-    test: Test,
-    branch: u8,
-}
-
-/// A row of the block, and the split that it has come to.
-#[derive(Clone, Copy, Default)]
 struct Walker {
     row: u32,
-    split: u32,
+    link: Link,
 }
 
-impl<'t> Router<'t> {
-    /// Takes the crown level by level, and stops at splits on wide columns.
-    pub fn new(tree: &'t Tree) -> Router<'t> {
-        let mut crown: Vec<Step> = Vec::with_capacity(tree.splits().min(EXITS));
-        let mut exits = [Link::default(); EXITS];
-        exits[0] = tree.root;
-        loop {
-            let branches = crown.len() + 1;
-            for branch in 0..branches {
-                let split = tree.splits.get(exits[branch].0 as usize);
-                if let Some(split) = split.filter(|s| !s.test.is_wide && crown.len() + 1 < EXITS) {
-                    crown.push(Step { test: split.test, branch: branch as u8 });
-                    [exits[branch], exits[crown.len()]] = split.children;
-                }
-            }
-            if crown.len() + 1 == branches {
-                return Router { tree, crown, exits };
-            }
-        }
-    }
-
-    /// Writes the outcome of each row from `start` on, which is a multiple of [`TILE`].
-    pub fn outcomes(&self, matrix: &Matrix, start: usize, outcomes: &mut [u32]) {
-        let mut queue = vec![Walker::default(); outcomes.len()];
-        let mut waiting = 0;
-        pulp::Arch::new().dispatch(
-            #[inline(always)]
-            || {
-                for (tile, outcomes) in outcomes.chunks_mut(TILE).enumerate() {
-                    let branches = self.branches(matrix, start + tile * TILE);
-                    let rows = ((tile * TILE) as u32..).zip(outcomes);
-                    for ((row, outcome), branch) in rows.zip(branches) {
-                        let exit = self.exits[usize::from(branch) % EXITS];
-                        *outcome = exit.outcome();
-                        queue[waiting] = Walker { row, split: exit.0 };
-                        waiting += usize::from(!exit.is_leaf());
-                    }
-                }
-            },
-        );
-        let (bytes, stride) = (&matrix.bytes[start..], matrix.stride);
+impl Router {
+    /// The outcome of each of `rows`.
+    pub fn outcomes(&mut self, tree: &Tree, matrix: &Matrix, rows: Range<usize>) -> &[u32] {
+        self.outcomes.resize(rows.len(), 0);
+        self.partition_large_nodes(tree, matrix, rows.clone());
+        let (bytes, stride) = (&matrix.bytes[rows.start..], matrix.stride);
         let on_bytes =
             |test: Test, row: usize| test.goes_right(bytes[test.column() * stride + row]);
-        if self.tree.sets.is_empty() {
-            return self.walk(&mut queue[..waiting], outcomes, on_bytes);
+        if tree.sets.is_empty() {
+            self.walk_queue(tree, on_bytes);
+        } else {
+            self.walk_queue(tree, |test, row| match test.is_wide {
+                true => tree
+                    .set(test)
+                    .binary_search(&matrix.wide(test.column())[rows.start + row])
+                    .is_ok(),
+                false => on_bytes(test, row),
+            });
         }
-        self.walk(&mut queue[..waiting], outcomes, |test, row| {
-            if !test.is_wide {
-                return on_bytes(test, row);
+        &self.outcomes
+    }
+
+    fn partition_large_nodes(&mut self, tree: &Tree, matrix: &Matrix, block: Range<usize>) {
+        let [first, second] = &mut self.rows;
+        first.clear();
+        first.extend(0..block.len() as u32);
+        second.resize(block.len(), 0);
+        let mut pending = vec![(tree.root, &mut first[..], &mut second[..])];
+        while let Some((link, rows, spare)) = pending.pop() {
+            let Some(split) = tree.split(link) else {
+                rows.iter().for_each(|&row| self.outcomes[row as usize] = link.outcome());
+                continue;
+            };
+            let (test, column) = (split.test, split.test.column());
+            // Flagging a wide split's bins must cost less than searching them for each row.
+            if rows.len() < MANY_ROWS || test.is_wide && tree.set(test).len() > 8 * rows.len() {
+                self.queue.extend(rows.iter().map(|&row| Walker { row, link }));
+                continue;
             }
-            let bin = matrix.wide(test.column())[start + row];
-            self.tree.sets.get(test.set as usize).binary_search(&bin).is_ok()
-        });
-    }
-
-    /// Adds the value of each row's outcome to its sum. The rows are as in [`Router::outcomes`].
-    pub fn add_values(&self, matrix: &Matrix, start: usize, values: &[f32], sums: &mut [f32]) {
-        if self.crown.len() < self.tree.splits() {
-            let mut outcomes = vec![0; sums.len()];
-            self.outcomes(matrix, start, &mut outcomes);
-            return sums.iter_mut().zip(outcomes).for_each(|(sum, at)| *sum += values[at as usize]);
-        }
-        let values = self.exits.map(|exit| values[exit.outcome() as usize]);
-        pulp::Arch::new().dispatch(
-            #[inline(always)]
-            || {
-                for (tile, sums) in sums.chunks_mut(TILE).enumerate() {
-                    let branches = self.branches(matrix, start + tile * TILE);
-                    for (sum, &branch) in sums.iter_mut().zip(&branches) {
-                        *sum += values[usize::from(branch) % EXITS];
-                    }
-                }
-            },
-        );
-    }
-
-    /// The branch on which each row of the tile at `start` leaves the crown.
-    #[inline(always)]
-    fn branches(&self, matrix: &Matrix, start: usize) -> [u8; TILE] {
-        let mut branches = [0; TILE];
-        for (&Step { test, branch: from }, to) in self.crown.iter().zip(1..) {
-            let bins = matrix.bytes[test.column() * matrix.stride + start..].first_chunk();
-            let bins: &[u8; TILE] = bins.expect("columns are padded to whole tiles");
-            if test.is_ordered() {
-                // Taking 1 from every bin makes that of the missing cells the highest.
-                let shift = test.set as u8;
-                let lowest = test.cut + 1 - shift;
-                move_rows(&mut branches, bins, from, to, |bin| bin.wrapping_sub(shift) >= lowest);
+            let lefts = if test.is_wide {
+                let bins = &matrix.wide(column)[block.start..];
+                with_members(
+                    &mut self.is_member,
+                    tree.set(test),
+                    matrix.scales()[column].bins(),
+                    |is_member| partition_by(rows, spare, bins, |bin| is_member[usize::from(bin)]),
+                )
             } else {
-                move_rows(&mut branches, bins, from, to, |bin| test.set >> (bin % 32) & 1 == 1);
-            }
+                partition(rows, spare, &matrix.bytes(column)[block.start..], test)
+            };
+            let ((left, right), spare) = (spare.split_at_mut(lefts), rows.split_at_mut(lefts));
+            pending
+                .extend([(split.children[1], right, spare.1), (split.children[0], left, spare.0)]);
         }
-        branches
     }
 
     #[inline(always)]
-    fn walk(
-        &self,
-        mut queue: &mut [Walker],
-        outcomes: &mut [u32],
-        goes_right: impl Fn(Test, usize) -> bool,
-    ) {
-        let splits = self.tree.splits.as_slice();
-        while !queue.is_empty() {
-            let mut waiting = 0;
-            for at in 0..queue.len() {
-                let Walker { row, split } = queue[at];
-                let split = &splits[split as usize];
-                let child = split.children[usize::from(goes_right(split.test, row as usize))];
-                outcomes[row as usize] = child.outcome();
-                queue[waiting] = Walker { row, split: child.0 };
-                waiting += usize::from(!child.is_leaf());
+    fn walk_queue(&mut self, tree: &Tree, goes_right: impl Fn(Test, usize) -> bool) {
+        let (splits, outcomes) = (tree.splits.as_slice(), self.outcomes.as_mut_slice());
+        // Rows that are close in the queue are close in the tree, so a short run stays in the cache.
+        for mut queue in self.queue.chunks_mut(256) {
+            while !queue.is_empty() {
+                for Walker { row, link } in queue.iter_mut() {
+                    let split = &splits[link.0 as usize];
+                    *link = split.children[usize::from(goes_right(split.test, *row as usize))];
+                }
+                let mut waiting = 0;
+                for at in 0..queue.len() {
+                    let walker = queue[at];
+                    outcomes[walker.row as usize] = walker.link.outcome();
+                    queue[waiting] = walker;
+                    waiting += usize::from(!walker.link.is_leaf());
+                }
+                queue = &mut queue[..waiting];
             }
-            queue = &mut queue[..waiting];
         }
+        self.queue.clear();
     }
 }
 
-#[inline(always)]
-fn move_rows(
-    branches: &mut [u8; TILE],
-    bins: &[u8; TILE],
-    from: u8,
-    to: u8,
-    goes_right: impl Fn(u8) -> bool,
-) {
-    for (branch, &bin) in branches.iter_mut().zip(bins) {
-        *branch = select_unpredictable((*branch == from) & goes_right(bin), to, *branch);
-    }
+/// Calls `work` with a flag for each of so many `bins`, which says whether it is in `set`. `flags`
+/// is scratch space, all false before and after.
+pub fn with_members<T>(
+    flags: &mut Vec<bool>,
+    set: &[u16],
+    bins: usize,
+    work: impl FnOnce(&[bool]) -> T,
+) -> T {
+    flags.resize(flags.len().max(bins), false);
+    set.iter().for_each(|&bin| flags[usize::from(bin)] = true);
+    let result = work(flags);
+    set.iter().for_each(|&bin| flags[usize::from(bin)] = false);
+    result
 }

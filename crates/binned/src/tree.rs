@@ -91,6 +91,15 @@ impl Test {
     pub(crate) fn is_ordered(self) -> bool {
         self.cut < u8::MAX
     }
+
+    /// [`Test::goes_right`] for an ordered test, in one comparison. Taking 1 from every bin makes
+    /// that of the missing cells the highest.
+    #[inline(always)]
+    pub(crate) fn above_cut(self) -> impl Fn(u8) -> bool {
+        let shift = self.set as u8;
+        let lowest = self.cut + 1 - shift;
+        move |bin| bin.wrapping_sub(shift) >= lowest
+    }
 }
 
 /// Each bin's bit in a set. Looking it up costs less than a shift that may overflow.
@@ -110,6 +119,23 @@ impl Tree {
     /// The number of splits. There is one more leaf.
     pub fn splits(&self) -> usize {
         self.splits.len()
+    }
+
+    /// The column of each split.
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        self.splits.iter().map(|split| split.test.column())
+    }
+
+    /// The split at `link`, unless that is a leaf.
+    #[inline(always)]
+    pub(crate) fn split(&self, link: Link) -> Option<&Split> {
+        self.splits.get(link.0 as usize)
+    }
+
+    /// The bins that a wide `test` sends right.
+    #[inline(always)]
+    pub(crate) fn set(&self, test: Test) -> &[u16] {
+        self.sets.get(test.set as usize)
     }
 
     /// Hangs a node from `parent`.

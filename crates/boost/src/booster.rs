@@ -6,17 +6,19 @@ use binned::{Matrix, TILE};
 use nominal_core::{Error, Result, Schema, Seed};
 use rayon::prelude::*;
 
+use crate::combinations;
 use crate::gradients::{Pair, Quantiser, mass};
 use crate::grow::Grower;
 use crate::histogram::RowMajor;
 use crate::loss::{base_margins, outputs, starting_margins, write_residuals};
 use crate::model::{Boost, Rounds, ValuedTree};
-use crate::settings::{Settings, knob};
+use crate::settings::Settings;
 use crate::split::Objective;
-use crate::statistics::{Statistic, Targets};
+use crate::statistics::Statistic;
+use crate::targets::Targets;
 
 /// The rows in a block. It is fixed, so that sums over blocks do not depend on the threads.
-const BLOCK: usize = 64 * TILE;
+const BLOCK: usize = 32 * TILE;
 
 pub(crate) struct Booster {
     training: Training,
@@ -41,7 +43,6 @@ struct Training {
     targets: Targets,
     settings: Settings,
     seed: Seed,
-    knobs: [f32; 3],
 }
 
 /// The margins and residuals of [`BLOCK`] rows, by output and then by row.
@@ -69,7 +70,8 @@ impl Booster {
         let (rows, columns, outputs) =
             (matrix.rows(), matrix.scales().len(), outputs(targets.classes));
         let wide = (0..columns).filter(|&column| matrix.scales()[column].is_wide());
-        let sets: Vec<Vec<u16>> = wide.map(|column| vec![column as u16]).collect();
+        let mut sets: Vec<Vec<u16>> = wide.map(|column| vec![column as u16]).collect();
+        sets.extend(combinations::find(&matrix, &targets, seed.derive(2)));
         let width = columns + sets.len() * outputs;
         Error::check_limit(
             width,
@@ -109,7 +111,6 @@ impl Booster {
                 targets,
                 settings,
                 seed: seed.derive(1),
-                knobs: [knob("RC", 0.0), knob("CP", 0.0), knob("CS", 3.0)],
             },
         })
     }
@@ -139,7 +140,7 @@ impl Booster {
         self.blocks.par_iter_mut().zip(rows).enumerate().for_each(
             |(at, (block, (labels, weights)))| {
                 last.add_to(matrix, at * BLOCK, &mut block.margins);
-                pulp::Arch::new().dispatch(
+                binned::vectorized(
                     #[inline(always)]
                     || {
                         write_residuals(
@@ -191,9 +192,6 @@ impl Training {
             l2: settings.l2.max(1e-6),
             min_hessian: settings.min_hessian.max(1e-6),
             noise: settings.noise,
-            random_cuts: self.knobs[0],
-            category_penalty: self.knobs[1],
-            category_smooth: self.knobs[2],
         };
         let parts = [&self.table_columns, &self.statistic_columns[output]];
         let grower = Grower { matrix, parts, pairs: &scratch.pairs, settings, objective };
@@ -212,7 +210,7 @@ impl Training {
         let counts = out.zip(blocks).enumerate().map(|(at, ((pairs, rows), block))| {
             let residuals = &block.residuals[output * pairs.len()..];
             let weights = &self.targets.weights[at * BLOCK..];
-            pulp::Arch::new().dispatch(
+            binned::vectorized(
                 #[inline(always)]
                 || quantiser.draw((at * BLOCK) as u32, residuals, weights, pairs, rows),
             )

@@ -5,6 +5,7 @@
 
 use std::ops::{Add, Sub};
 
+use crate::random::{fraction, hash};
 use crate::settings::Settings;
 
 /// A gradient in the high half of a word and its Hessian in the low half, so that one addition sums
@@ -119,18 +120,4 @@ fn round(value: f32, dither: f32) -> i32 {
     // Adding this leaves the nearest whole number in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
     (f64::from(value + (dither - 0.5)) + ROUNDER).to_bits() as i32
-}
-
-/// Random bits for each counter, which unlike a generator's can be made in any order.
-#[inline(always)]
-pub(crate) fn hash(counter: u32) -> u32 {
-    let mixed = (counter ^ counter >> 16).wrapping_mul(0x7feb_352d);
-    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x846c_a68b);
-    mixed ^ mixed >> 16
-}
-
-/// The high bits as a number from 0 up to 1.
-#[inline(always)]
-pub(crate) fn fraction(bits: u32) -> f32 {
-    f32::from_bits(1f32.to_bits() | bits >> 9) - 1.0
 }

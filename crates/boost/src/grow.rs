@@ -3,9 +3,10 @@
 use binned::{Link, Matrix, Test, Tree};
 use nominal_core::Seed;
 
-use crate::gradients::{Pair, hash};
+use crate::gradients::Pair;
 use crate::histogram::{Histogram, RowMajor, Slot};
 use crate::model::ValuedTree;
+use crate::random::hash;
 use crate::settings::Settings;
 use crate::split::{Candidate, Objective, Search, better};
 
@@ -103,7 +104,7 @@ impl Grower<'_> {
         let ((left, right), spare) = (spare.split_at_mut(lefts), rows.split_at_mut(lefts));
         let is_left_smaller = left.len() < right.len();
         let smaller = self.histogram(if is_left_smaller { left } else { right });
-        pulp::Arch::new().dispatch(
+        binned::vectorized(
             #[inline(always)]
             || larger.subtract(&smaller),
         );
@@ -128,7 +129,7 @@ impl Grower<'_> {
         }
         let mut slots: Vec<&Slot> = self.slots().collect();
         let wanted = (self.settings.column_share * slots.len() as f32).ceil() as usize;
-        pulp::Arch::new().dispatch(
+        binned::vectorized(
             #[inline(always)]
             || {
                 let (mut search, mut best) = (Search::new(self.objective, node.total), None);
@@ -156,7 +157,7 @@ impl Grower<'_> {
     }
 }
 
-/// Fills `to` with the rows that go left, then the others, and returns how many go left.
+/// [`binned::partition`], on several threads if there are many rows.
 fn partition(from: &[u32], to: &mut [u32], bins: &[u8], test: Test) -> usize {
     if from.len() > JOB {
         let half = from.len() / 2;
@@ -170,12 +171,5 @@ fn partition(from: &[u32], to: &mut [u32], bins: &[u8], test: Test) -> usize {
         first[lefts.0..][..traded].swap_with_slice(&mut second[lefts.1 - traded..lefts.1]);
         return lefts.0 + lefts.1;
     }
-    let mut lefts = 0;
-    for (&row, unplaced) in from.iter().zip((0..from.len()).rev()) {
-        // Writing to both ends is faster than waiting to learn which one counts.
-        to[lefts] = row;
-        to[lefts + unplaced] = row;
-        lefts += usize::from(!test.goes_right(bins[row as usize]));
-    }
-    lefts
+    binned::partition(from, to, bins, test)
 }

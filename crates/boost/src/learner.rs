@@ -3,23 +3,21 @@
 use std::sync::Arc;
 
 use binned::{MAX_CUTS, Matrix, quantile_cuts};
-use nominal_core::split::{Folds, OutOfFold, Split};
+use nominal_core::split::{Folds, LEARNER_SEED, OutOfFold, Split};
 use nominal_core::{
     AsIs, Column, Error, Fitted, Learner, Preparation, Result, Seed, Table, fit_on_inner_folds,
 };
 use rayon::prelude::*;
 
 use crate::booster::Booster;
+use crate::loss::outputs;
 use crate::model::Boost;
 use crate::rounds::{self, Fold};
-use crate::settings::{Settings, knob};
-use crate::statistics::Targets;
+use crate::settings::Settings;
+use crate::targets::Targets;
 
 /// The rounds for a table that is too small to hold any row out.
 const UNTUNED_ROUNDS: usize = 100;
-
-/// The unit of a fit's seed that boosting draws from, beyond those that samplers derive.
-const BOOSTING_SEED: usize = 1 << 21;
 
 /// The parameters of gradient boosting.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +37,7 @@ impl Default for BoostLearner {
             min_hessian: 0.1,
             row_share: 0.8,
             column_share: 0.5,
-            noise: 0.0,
+            noise: 6.0,
             thinning: 0.5,
         };
         BoostLearner { trees: None, rate: None, settings }
@@ -104,7 +102,9 @@ impl BoostLearner {
     }
 
     fn settings(&self, table: &Table) -> Settings {
-        let by_size = (0.05 * (table.rows() as f32 / 10_000.0).sqrt().sqrt()).clamp(0.05, 0.2);
+        // A lower rate is a little more accurate and takes more rounds, which a large job cannot spare.
+        let work = (table.rows() * outputs(table.classes())) as f32;
+        let by_size = (0.03 * libm::cbrtf(work / 5_000.0)).clamp(0.03, 0.2);
         Settings { rate: self.rate.unwrap_or(by_size), ..self.settings }
     }
 
@@ -122,7 +122,7 @@ impl BoostLearner {
         table.check_has_rows()?;
         let (cuts, matrix) = bin(table);
         let targets = Targets::new(table, &table.rows_where(|_| true));
-        let mut booster = Booster::new(matrix, targets, settings, seed.derive(BOOSTING_SEED))?;
+        let mut booster = Booster::new(matrix, targets, settings, seed.derive(LEARNER_SEED))?;
         let task = table.progress().task("rounds", rounds);
         // From inside the pool, a round's many small jobs need not each wake a thread.
         rayon::scope(|_| {
@@ -158,7 +158,7 @@ impl BoostLearner {
                     (matrix, Targets::new(&train, &train.rows_where(|_| true)), held_out)
                 }
             };
-            let booster = Booster::new(matrix, targets, settings, seed.derive(BOOSTING_SEED))?;
+            let booster = Booster::new(matrix, targets, settings, seed.derive(LEARNER_SEED))?;
             Ok(Fold::new(booster, held_out, Targets::new(table, &test)))
         });
         each.collect()
@@ -209,7 +209,7 @@ impl Learner for BoostLearner {
                 let (rounds, scores) =
                     rounds::choose(&mut trials, self.settings(table).rate, progress)?;
                 // The final model has more rows than a fold's, and so bears a few more rounds.
-                Ok::<_, Error>(((rounds as f32 * knob("MORE", 1.1)) as usize, scores))
+                Ok::<_, Error>((rounds + rounds / 5, scores))
             }
         })?;
         Ok((self.grow(table, preparation, rounds, seed)?, folds.gathered(&scores, table.classes())))
@@ -232,9 +232,7 @@ struct CutsKey;
 fn bin(table: &Table) -> (Arc<Vec<Vec<f64>>>, Matrix) {
     let cuts = table.cached(CutsKey, || {
         let columns = table.columns().par_iter().map(|column| match column {
-            Column::Numeric(values) => {
-                quantile_cuts(values, knob("CUTS", MAX_CUTS as f32) as usize)
-            }
+            Column::Numeric(values) => quantile_cuts(values, MAX_CUTS),
             Column::Nominal(_) => Vec::new(),
         });
         columns.collect::<Vec<_>>()

@@ -13,17 +13,20 @@
 //! ```
 
 mod booster;
+mod combinations;
 mod gradients;
 mod grow;
 mod histogram;
 mod learner;
 mod loss;
 mod model;
+mod random;
 mod rounds;
 mod saved;
 mod settings;
 mod split;
 mod statistics;
+mod targets;
 
 pub use learner::BoostLearner;
 pub use model::Boost;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use binned::{Matrix, Router, TILE, Tree};
+use binned::{Matrix, Router, Sweep, TILE, Tree};
 use nominal_core::{Column, Model, Schema, Scores};
 use rayon::prelude::*;
 
@@ -31,22 +31,32 @@ pub(crate) struct ValuedTree {
 
 /// Whole rounds of trees, made ready for scoring.
 pub(crate) struct Rounds<'t> {
-    trees: Vec<(Router<'t>, &'t [f32])>,
+    trees: Vec<(&'t ValuedTree, Option<Sweep>)>,
     outputs: usize,
 }
 
 impl<'t> Rounds<'t> {
     pub(crate) fn new(trees: &'t [ValuedTree], outputs: usize) -> Rounds<'t> {
-        let trees = trees.iter().map(|tree| (Router::new(&tree.tree), &tree.values[..])).collect();
+        let trees = trees.iter().map(|tree| (tree, Sweep::new(&tree.tree, &tree.values))).collect();
         Rounds { trees, outputs }
     }
 
     /// Adds every tree to the `margins` of a block of rows that begins at `start`.
     pub(crate) fn add_to(&self, matrix: &Matrix, start: usize, margins: &mut [f32]) {
-        let rows = margins.len() / self.outputs;
+        let (rows, mut router) = (margins.len() / self.outputs, Router::default());
         for round in self.trees.chunks(self.outputs) {
-            for ((router, values), margins) in round.iter().zip(margins.chunks_mut(rows.max(1))) {
-                router.add_values(matrix, start, values, margins);
+            for ((ValuedTree { tree, values }, sweep), margins) in
+                round.iter().zip(margins.chunks_mut(rows.max(1)))
+            {
+                if let Some(sweep) = sweep {
+                    sweep.add(matrix, start, margins);
+                } else {
+                    let outcomes = router.outcomes(tree, matrix, start..start + rows);
+                    margins
+                        .iter_mut()
+                        .zip(outcomes)
+                        .for_each(|(sum, &at)| *sum += values[at as usize]);
+                }
             }
         }
     }
@@ -70,12 +80,25 @@ impl Model for Boost {
         &self.schema
     }
 
+    fn used_features(&self) -> Vec<bool> {
+        let mut used = vec![false; self.cuts.len()];
+        for column in self.trees.iter().flat_map(|tree| tree.tree.columns()) {
+            let Some(statistic) = column.checked_sub(used.len()) else {
+                used[column] = true;
+                continue;
+            };
+            let read = &self.statistics[statistic / self.base.len()].columns;
+            read.iter().for_each(|&column| used[usize::from(column)] = true);
+        }
+        used
+    }
+
     fn score_columns(&self, columns: &[Column]) -> Scores {
         let (rows, classes) = (columns[0].rows(), self.schema.classes.len());
         let rounds = Rounds::new(&self.trees, self.base.len());
         let indices: Vec<_> = self.statistics.iter().map(Statistic::index).collect();
         // A block's bins stay in the first cache while every tree has its turn.
-        let block = (32_768 / columns.len()).clamp(4 * TILE, 16 * TILE).next_multiple_of(TILE);
+        let block = (32_768 / columns.len()).clamp(2 * TILE, 8 * TILE).next_multiple_of(TILE);
         let mut scores = vec![0.0; rows * classes];
         scores.par_chunks_mut(block * classes).enumerate().for_each(|(index, scores)| {
             let rows = index * block..index * block + scores.len() / classes;

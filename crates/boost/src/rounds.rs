@@ -8,11 +8,16 @@ use rayon::prelude::*;
 use crate::booster::Booster;
 use crate::loss::{starting_margins, write_scores};
 use crate::model::Rounds;
-use crate::settings::knob;
-use crate::statistics::Targets;
+use crate::targets::Targets;
 
 /// The most rounds that folds may choose.
 const MOST_ROUNDS: usize = 2_000;
+
+/// The search ends this many checks, and a fifth of the rounds, after the best one.
+const PATIENCE: usize = 6;
+
+/// The share by which the loss must fall to pay for one round at a rate of 1.
+const PRICE: f64 = 0.001;
 
 /// A model in training, and the rows that it is judged on.
 pub(crate) struct Fold {
@@ -74,7 +79,7 @@ pub(crate) fn scores_after(
     Ok(advance_all(folds, rounds, progress)?.0)
 }
 
-/// The number of rounds with the least held-out loss, and each fold's held-out scores at it.
+/// The number of rounds with the least held-out loss, each round at its [`PRICE`], and each fold's held-out scores at it.
 pub(crate) fn choose(
     folds: &mut [Fold],
     rate: f32,
@@ -84,13 +89,14 @@ pub(crate) fn choose(
     let stride = ((0.3 / rate).round() as usize).clamp(1, 50);
     let task = progress.task("trial rounds", MOST_ROUNDS.next_multiple_of(stride));
     let (mut rounds, mut best, mut record) = (0, (0, Vec::new()), f64::INFINITY);
-    while rounds < MOST_ROUNDS && rounds < best.0 + best.0 / 5 + knob("PAT", 5.0) as usize * stride
-    {
+    while rounds < MOST_ROUNDS && rounds < best.0 + best.0 / 5 + PATIENCE * stride {
         let (scores, loss) = advance_all(folds, stride, progress)?;
         task.advance(stride)?;
         rounds += stride;
-        if loss < record * (1.0 - 1e-4) - 1e-2 {
-            (best, record) = ((rounds, scores), loss);
+        // Where classes can be told apart almost in full, the loss falls a little for ever.
+        let cost = (loss + 0.1) * (1.0 + PRICE * rounds as f64 * f64::from(rate));
+        if cost < record {
+            (best, record) = ((rounds, scores), cost);
         }
     }
     Ok(best)

@@ -11,8 +11,3 @@ pub(crate) struct Settings {
     pub noise: f32,
     pub thinning: f32,
 }
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    let _ = name;
-    default
-}

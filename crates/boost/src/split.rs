@@ -6,8 +6,9 @@
 
 use binned::{NARROW_BINS, Scale, Test};
 
-use crate::gradients::{Pair, fraction, hash};
+use crate::gradients::Pair;
 use crate::histogram::{REACH, Slot};
+use crate::random::{fraction, hash};
 
 const LANES: usize = 16;
 
@@ -29,9 +30,6 @@ pub(crate) struct Objective {
     pub l2: f32,
     pub min_hessian: f32,
     pub noise: f32,
-    pub random_cuts: f32,
-    pub category_penalty: f32,
-    pub category_smooth: f32,
 }
 
 impl Objective {
@@ -84,24 +82,6 @@ impl Search {
             sum = sum + bin;
             *left = sum;
         }
-        if self.objective.random_cuts > 0.0 {
-            let o = self.objective;
-            let lo =
-                self.lefts[..cuts].partition_point(|&l| o.hessian(l - missing) < o.min_hessian);
-            let hi =
-                self.lefts[..cuts].partition_point(|&l| o.hessian(self.total - l) >= o.min_hessian);
-            if lo < hi {
-                let picks: [usize; 8] = std::array::from_fn(|i| {
-                    lo + hash(salt.wrapping_add(999 + i as u32)) as usize % (hi - lo)
-                });
-                let picks = &picks[..o.random_cuts as usize];
-                let keep: [Pair; 8] = std::array::from_fn(|i| self.lefts[picks[i % picks.len()]]);
-                self.lefts[..cuts].fill(missing);
-                for (p, k) in picks.iter().zip(keep) {
-                    self.lefts[*p] = k;
-                }
-            }
-        }
         let candidate = |(cut, left, merit), missing_goes_right| Candidate {
             test: Test::ordered(column, cut as u8, missing_goes_right),
             left,
@@ -123,9 +103,9 @@ impl Search {
     fn best_subset(&mut self, column: u16, bins: &[Pair], salt: u32) -> Option<Candidate> {
         let mut places = [i32::MAX; NARROW_BINS];
         let mut filled = 0u32;
-        let smoothed = Objective { l2: self.objective.category_smooth, ..self.objective };
+
         for (bin, (place, &sums)) in places.iter_mut().zip(bins).enumerate() {
-            let bits = smoothed.step(sums).to_bits() as i32;
+            let bits = self.objective.step(sums).to_bits() as i32;
             *place = (if bits < 0 { bits ^ i32::MAX } else { bits }) & !31 | bin as i32;
             filled |= u32::from(sums != Pair::default()) << bin;
         }
@@ -147,7 +127,7 @@ impl Search {
         if left.hessian() < (self.total - left).hessian() {
             (left, right) = (self.total - left, !right);
         }
-        let merit = merit - self.objective.category_penalty * (filled.count_ones() as f32 - 2.0);
+
         Some(Candidate { test: Test::narrow(column, right & filled), left, merit })
     }
 

@@ -6,16 +6,18 @@
 //! before it. A new row sees them all.
 
 use binned::{Matrix, bin_numbers, quantile_cuts};
-use nominal_core::{Seed, Table};
-use rand::seq::SliceRandom;
+use nominal_core::Seed;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::loss::{class_of, outputs};
-use crate::settings::knob;
+use crate::targets::Targets;
 
 /// The bins of a statistic. More would only tell its noise apart.
 pub(crate) const BINS: usize = 32;
+
+/// A group's share is smoothed as if it had this many more rows, in the classes' overall shares.
+const PRIOR_ROWS: f64 = 4.0;
 
 /// The statistics of one set of columns, whose rows are grouped by their bins in all of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,56 +39,6 @@ pub(crate) fn keys(matrix: &Matrix, columns: &[u16]) -> Vec<u64> {
         }
     }
     keys
-}
-
-/// What statistics learn from: each row's class, weight and origin.
-pub(crate) struct Targets {
-    pub labels: Vec<u16>,
-    /// Their mean is 1.
-    pub weights: Vec<f32>,
-    pub classes: usize,
-    is_synthetic: Vec<bool>,
-    groups: Option<Vec<u32>>,
-}
-
-impl Targets {
-    pub(crate) fn new(table: &Table, rows: &[u32]) -> Targets {
-        let each = || rows.iter().map(|&row| row as usize);
-        // Scaling keeps the sum of huge weights finite.
-        let heaviest = each().map(|row| table.weight(row)).fold(0.0, f64::max);
-        let mean = each().map(|row| table.weight(row) / heaviest).sum::<f64>() / rows.len() as f64;
-        Targets {
-            labels: nominal_core::gather(table.labels(), rows),
-            weights: each().map(|row| (table.weight(row) / heaviest / mean) as f32).collect(),
-            classes: table.classes(),
-            is_synthetic: each().map(|row| table.is_synthetic(row)).collect(),
-            groups: table.groups().map(|groups| nominal_core::gather(groups, rows)),
-        }
-    }
-
-    pub(crate) fn class_weights(&self) -> Vec<f64> {
-        let mut totals = vec![0.0; self.classes];
-        for (&label, &weight) in self.labels.iter().zip(&self.weights) {
-            totals[usize::from(label)] += f64::from(weight);
-        }
-        totals
-    }
-
-    /// The rows in random order, with those of a group side by side.
-    fn shuffled(&self, seed: Seed) -> Vec<u32> {
-        let mut rows: Vec<u32> = (0..self.labels.len() as u32).collect();
-        match &self.groups {
-            Some(groups) => {
-                rows.sort_by_cached_key(|&row| seed.derive(groups[row as usize] as usize).0)
-            }
-            None => rows.shuffle(&mut seed.random()),
-        }
-        rows
-    }
-
-    fn are_related(&self, a: u32, b: u32) -> bool {
-        self.groups.as_ref().is_some_and(|groups| groups[a as usize] == groups[b as usize])
-    }
 }
 
 impl Statistic {
@@ -148,12 +100,10 @@ fn shares(
     targets: &Targets,
     class: u16,
 ) -> (Vec<f64>, Vec<f64>) {
-    let real = || (0..groups.len()).filter(|&row| !targets.is_synthetic[row]);
-    let hits = real().filter(|&row| targets.labels[row] == class).count();
-    let prior = hits as f64 / real().count().max(1) as f64;
-    let smoothing = f64::from(knob("SMOOTH", 4.0));
+    let hits = targets.real_rows().filter(|&row| targets.labels[row] == class).count();
+    let prior = hits as f64 / targets.real_rows().count().max(1) as f64;
     let share = |[misses, hits]: [u32; 2]| {
-        (f64::from(hits) + smoothing * prior) / (f64::from(hits + misses) + smoothing)
+        (f64::from(hits) + PRIOR_ROWS * prior) / (f64::from(hits + misses) + PRIOR_ROWS)
     };
     let (mut tallies, mut of_rows) = (vec![[0u32; 2]; count + 1], vec![0.0; groups.len()]);
     let place = |row: usize| (groups[row] as usize, usize::from(targets.labels[row] == class));

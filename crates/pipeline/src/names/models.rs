@@ -69,7 +69,7 @@ const MODELS: &[Entry<Build>] = &[
         summary: "gradient-boosted trees; inner folds choose how many unless trees is given",
         keys: &[
             &[("trees", ""), ("depth", "5"), ("rate", ""), ("l2", "3"), ("min-hessian", "0.1")],
-            &[("rows", "0.8"), ("columns", "0.5"), ("noise", "0"), ("thinning", "0.5")],
+            &[("rows", "0.8"), ("columns", "0.5"), ("noise", "6"), ("thinning", "0.5")],
         ],
         build: boost,
     },

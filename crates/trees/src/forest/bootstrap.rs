@@ -37,15 +37,16 @@ impl Bootstrap {
     /// Adds to each row's count the number of times it is drawn.
     #[inline(always)]
     pub(super) fn draw(&self, random: &mut Random, mut counts: &mut [u32]) {
-        for AliasTable(entries) in &self.strata {
-            for _ in 0..self.draws_per_stratum {
-                // The high half of the product picks the entry, and the low half is evenly spread.
-                let product = u128::from(random.next_u64()) * entries.len() as u128;
-                let (row, chance) = ((product >> 64) as u32, (product >> 32) as u32);
-                let Entry { keep, alias } = entries[row as usize];
-                counts[std::hint::select_unpredictable(chance < keep, row, alias) as usize] += 1;
+        // Picking a run of rows before counting them lets many loads miss the cache at once.
+        const RUN: usize = 128;
+        let mut rows = [0; RUN];
+        for table in &self.strata {
+            for done in (0..self.draws_per_stratum).step_by(RUN) {
+                let rows = &mut rows[..(self.draws_per_stratum - done).min(RUN)];
+                rows.fill_with(|| table.pick(random));
+                rows.iter().for_each(|&row| counts[row as usize] += 1);
             }
-            counts = &mut counts[entries.len()..];
+            counts = &mut counts[table.0.len()..];
         }
     }
 }
@@ -77,5 +78,14 @@ impl AliasTable {
             }
         }
         AliasTable(entries)
+    }
+
+    #[inline(always)]
+    fn pick(&self, random: &mut Random) -> u32 {
+        // The high half of the product picks the entry, and the low half is evenly spread.
+        let product = u128::from(random.next_u64()) * self.0.len() as u128;
+        let (row, chance) = ((product >> 64) as u32, (product >> 32) as u32);
+        let Entry { keep, alias } = self.0[row as usize];
+        std::hint::select_unpredictable(chance < keep, row, alias)
     }
 }

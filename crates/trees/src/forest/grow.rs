@@ -1,6 +1,6 @@
 //! Grows one tree after another in the same scratch space.
 
-use binned::{Link, Matrix, Parent};
+use binned::{Link, Matrix, Parent, with_members};
 use nominal_core::{Code, Progress, Random, Result, Seed, gather};
 
 use super::bootstrap::Bootstrap;
@@ -13,8 +13,8 @@ use super::training::Training;
 /// Gains are summed in these units, so that the order of the trees cannot change the sum.
 const GAIN_UNITS: f64 = (1 << 20) as f64;
 
-/// The bytes of bins that stay in a core's own cache beside the samples.
-const CACHE: usize = 1 << 19;
+/// The bytes of bins that mostly stay in a core's own cache.
+const CACHE: usize = 1 << 22;
 
 /// What all the trees of a forest share.
 #[derive(Clone, Copy)]
@@ -88,29 +88,25 @@ impl<'a> Grower<'a> {
         let end = self.draw_samples(random) as u32;
         let rows = Rows { matrix: &training.matrix, labels: &training.labels };
         self.add_node(Pending { end, ..Pending::default() }, rows);
-
-        // The rows of a deep node are scattered over a large table, and each cell that it reads
-        // would miss the cache. So once they fit in it, they are copied side by side.
-        let (columns, small) = (training.cuts.len(), CACHE / training.cuts.len() / 2);
-        let is_worth_copying =
-            rows.labels.len() * columns > 4 * CACHE && columns <= 8 * self.plan.mtry;
-        if !is_worth_copying {
-            self.grow_pending(0, 0, rows, random)?;
-        }
-        while !self.pending.is_empty() {
-            self.grow_pending(0, small, rows, random)?;
-            if let Some(&node) = self.pending.last() {
-                let own = self.renumber_rows(node);
-                let (matrix, labels) = (rows.matrix.select(&own), gather(rows.labels, &own));
-                self.grow_pending(
-                    self.pending.len() - 1,
-                    0,
-                    Rows { matrix: &matrix, labels: &labels },
-                    random,
-                )?;
-            }
-        }
+        self.grow_subtrees(0, rows, random)?;
         Ok(self.grown.clone())
+    }
+
+    /// Grows the pending nodes in full, until only `keep` are left.
+    ///
+    /// The rows of a deep node are scattered over a large table, and each cell that it read would
+    /// miss the cache. So a node with a small share of `rows` gets a copy of its own, unless it would
+    /// read too few of the columns to repay that.
+    fn grow_subtrees(&mut self, keep: usize, rows: Rows, random: &mut Random) -> Result<()> {
+        let (count, columns) = (rows.labels.len(), self.gains.len());
+        let is_worth_copying = count * columns > CACHE && columns <= 8 * self.plan.mtry;
+        loop {
+            self.split_pending(keep, if is_worth_copying { count / 16 } else { 0 }, rows, random)?;
+            let Some(&small) = self.pending[keep..].last() else { return Ok(()) };
+            let own = self.renumber_rows(small);
+            let (matrix, labels) = (&rows.matrix.select(&own), &gather(rows.labels, &own));
+            self.grow_subtrees(self.pending.len() - 1, Rows { matrix, labels }, random)?;
+        }
     }
 
     fn draw_samples(&mut self, random: &mut Random) -> usize {
@@ -145,14 +141,14 @@ impl<'a> Grower<'a> {
     }
 
     /// Splits pending nodes until only `keep` are left, or the next has fewer than `fewest` samples.
-    fn grow_pending(
+    fn split_pending(
         &mut self,
         keep: usize,
         fewest: usize,
         rows: Rows,
         random: &mut Random,
     ) -> Result<()> {
-        pulp::Arch::new().dispatch(
+        binned::vectorized(
             #[inline(always)]
             || {
                 while self.pending.len() > keep
@@ -222,9 +218,14 @@ impl<'a> Grower<'a> {
             let (subset, bins) = (&mut search.wide_subset, matrix.wide(column));
             subset.sort_unstable();
             test = self.grown.tree.wide_test(column as u16, subset.iter().copied());
-            search.wide.with_members(subset, |is_member| {
-                partition(samples, spare, node.draws, |row| is_member[usize::from(bins[row])])
-            })
+            with_members(
+                &mut search.wide.flags,
+                subset,
+                matrix.scales()[column].bins(),
+                |is_member| {
+                    partition(samples, spare, node.draws, |row| is_member[usize::from(bins[row])])
+                },
+            )
         } else {
             let bins = matrix.bytes(column);
             partition(samples, spare, node.draws, move |row| test.goes_right(bins[row]))

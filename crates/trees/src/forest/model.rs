@@ -63,22 +63,30 @@ impl Model for Forest {
         &self.schema
     }
 
+    fn used_features(&self) -> Vec<bool> {
+        let mut used = vec![false; self.cuts.len()];
+        self.trees
+            .iter()
+            .flat_map(|tree| tree.tree.columns())
+            .for_each(|column| used[column] = true);
+        used
+    }
+
     fn score_columns(&self, columns: &[Column]) -> Scores {
         let (rows, classes) = (columns[0].rows(), self.schema.classes.len());
-        let routers: Vec<_> = self.trees.iter().map(|tree| Router::new(&tree.tree)).collect();
-        // A large tree is fetched once for each block, so it needs more rows to repay that.
-        let largest = (self.nodes() / self.trees.len()).clamp(4_096, 65_536);
+        // Each block visits most nodes of a tree, so a large tree needs more rows to repay that.
+        let largest = (2 * self.nodes() / self.trees.len()).clamp(1 << 15, 1 << 19);
         let blocks = rows.div_ceil(largest).max(1).next_multiple_of(rayon::current_num_threads());
         let block = rows.div_ceil(blocks).max(1).next_multiple_of(TILE);
         let mut scores = vec![0.0; rows * classes];
         scores.par_chunks_mut(block * classes).enumerate().for_each(|(index, scores)| {
             let rows = index * block..index * block + scores.len() / classes;
-            let mut outcomes = vec![0; rows.len()];
+            let mut router = Router::default();
             let matrix = Matrix::new(&self.schema, columns, &self.cuts, rows);
             // Reading fresh memory before writing it would cost a second fault for each page.
             scores.fill(0.0);
-            for (tree, router) in self.trees.iter().zip(&routers) {
-                router.outcomes(&matrix, 0, &mut outcomes);
+            for tree in &self.trees {
+                let outcomes = router.outcomes(&tree.tree, &matrix, 0..matrix.rows());
                 for (&outcome, scores) in outcomes.iter().zip(scores.chunks_exact_mut(classes)) {
                     tree.vote(outcome, 1.0, scores);
                 }

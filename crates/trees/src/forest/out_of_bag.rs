@@ -33,9 +33,10 @@ pub(super) fn scores(
     for (first, trees) in (0..).step_by(batch).zip(trees.chunks(batch)) {
         table.progress().check()?;
         let routed = trees.par_iter().enumerate().map(|(index, tree)| {
-            let (mut draws, mut outcomes) = (vec![0; merged_rows], vec![0; merged_rows]);
+            let mut draws = vec![0; merged_rows];
             bootstrap.draw(&mut seed.derive(first + index).random(), &mut draws);
-            Router::new(&tree.tree).outcomes(&training.matrix, 0, &mut outcomes);
+            let outcomes =
+                Router::default().outcomes(&tree.tree, &training.matrix, 0..merged_rows).to_vec();
             (tree, draws, outcomes)
         });
         let routed: Vec<_> = routed.collect();

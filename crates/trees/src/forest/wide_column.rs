@@ -1,5 +1,7 @@
 //! The best split of a nominal column with many categories, in time that follows the node's rows.
 
+use binned::with_members;
+
 use super::node::{Best, Node, add, size};
 
 #[derive(Default)]
@@ -8,8 +10,8 @@ pub(super) struct WideSearch {
     counts: Vec<[i32; 2]>,
     /// The filled bins, each in the low bits of its sort key.
     keys: Vec<u64>,
-    /// All false outside [`WideSearch::with_members`].
-    is_member: Vec<bool>,
+    /// Scratch space for [`with_members`].
+    pub flags: Vec<bool>,
     /// The lighter side of the last split that was found.
     pub subset: Vec<u16>,
 }
@@ -26,7 +28,6 @@ impl WideSearch {
         teams: u32,
     ) -> Option<f32> {
         self.counts.resize(self.counts.len().max(bins), [0; 2]);
-        self.is_member.resize(self.counts.len(), false);
         // The first two classes are on different teams, so neither team is empty.
         let teams = teams & !1 | 2;
         let mut totals = [0; 2];
@@ -52,28 +53,19 @@ impl WideSearch {
             return None;
         }
 
-        let (subset, mut part) = (std::mem::take(&mut self.subset), [0; W]);
-        self.with_members(&subset, |is_member| {
+        let mut part = [0; W];
+        with_members(&mut self.flags, &self.subset, bins, |is_member| {
             for sample in node.samples {
                 let is_member = is_member[usize::from(column[sample.row()])];
                 part[sample.slot() % W] += sample.draws() * i32::from(is_member);
             }
         });
-        self.subset = subset;
         let chance = chance_share(self.keys.len() as f64, node.samples.len() as f64);
         let gini_gain = node.gini_gain(&part, size(&part));
         let beyond_chance = gini_gain - chance * node.gini_impurity();
         // Chance is known for Gini's gain, and another gain loses the same share.
         let ratio = if gini_gain > 0.0 { node.gain(&part, size(&part)) / gini_gain } else { 1.0 };
         Some((beyond_chance * ratio) as f32)
-    }
-
-    /// Calls `work` with a flag for each bin, which says whether it is in `subset`.
-    pub(super) fn with_members<T>(&mut self, subset: &[u16], work: impl FnOnce(&[bool]) -> T) -> T {
-        subset.iter().for_each(|&bin| self.is_member[usize::from(bin)] = true);
-        let result = work(&self.is_member);
-        subset.iter().for_each(|&bin| self.is_member[usize::from(bin)] = false);
-        result
     }
 
     /// Sets `subset` from `counts`, and empties those.
