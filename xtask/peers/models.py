@@ -38,6 +38,32 @@ def logistic(library: str, _keys: Keys, training: Table) -> Model:
     return Model(import_module("sklearn.pipeline").make_pipeline(encoder, classifier))
 
 
+def boosting_settings(keys: Keys) -> dict[str, float]:
+    """What both boosters call alike. The penalty is evenhand's default."""
+    return {
+        "n_estimators": int(keys["trees"]),
+        "max_depth": int(keys["depth"]),
+        "learning_rate": float(keys["rate"]),
+        "reg_lambda": 3,
+        "n_jobs": -1,
+    }
+
+
+def xgboost(keys: Keys, training: Table) -> Model:
+    kinds = ["c" if is_nominal else "q" for is_nominal in training.is_nominal]
+    booster = import_module("xgboost").XGBClassifier
+    return Model(booster(**boosting_settings(keys), feature_types=kinds, enable_categorical=True))
+
+
+def lightgbm(keys: Keys, training: Table) -> Model:
+    nominal = [column for column, is_nominal in enumerate(training.is_nominal) if is_nominal]
+    booster = import_module("lightgbm").LGBMClassifier(
+        **boosting_settings(keys), num_leaves=2 ** int(keys["depth"]), verbose=-1
+    )
+    booster.fit = partial(booster.fit, categorical_feature=nominal)
+    return Model(booster)
+
+
 # For each peer and model's name, what makes the model from its keys and the training table.
 MODELS: dict[tuple[str, str], Callable[[Keys, Table], Model]] = {
     ("scikit-learn", "forest"): partial(forest, "sklearn"),
@@ -46,6 +72,8 @@ MODELS: dict[tuple[str, str], Callable[[Keys, Table], Model]] = {
     ("scikit-learn", "svm"): partial(svm, "sklearn"),
     ("scikit-learn-intelex", "forest"): partial(forest, "sklearnex"),
     ("scikit-learn-intelex", "svm"): partial(svm, "sklearnex"),
+    ("XGBoost", "boost"): xgboost,
+    ("LightGBM", "boost"): lightgbm,
 }
 
 

@@ -25,7 +25,10 @@ const SIGNIFICANT: f64 = 4.0;
 pub(crate) fn find(matrix: &Matrix, targets: &Targets, seed: Seed) -> Vec<Vec<u16>> {
     let random = &mut seed.random();
     let is_nominal = |&column: &usize| !matches!(matrix.scales()[column], Scale::Ordered(_));
-    let mut columns: Vec<usize> = (0..matrix.scales().len()).filter(is_nominal).collect();
+    let varies = |&column: &usize| {
+        (1..matrix.rows()).any(|row| matrix.bin(row, column) != matrix.bin(0, column))
+    };
+    let mut columns = Vec::from_iter((0..matrix.scales().len()).filter(is_nominal).filter(varies));
     if columns.len() < 2 {
         return Vec::new();
     }
@@ -93,7 +96,7 @@ impl Search {
         keys.iter_mut().zip(&self.hashes[member]).for_each(|(key, hash)| *key ^= hash);
     }
 
-    /// Takes from each residual the mean of its group, shrunk toward 0.
+    /// Takes from each residual the mean of its group.
     fn remove_effect(&mut self, keys: &[u32]) {
         self.groups.clear();
         for (&key, residual) in keys.iter().zip(&self.residuals) {
@@ -102,14 +105,15 @@ impl Search {
         }
         for (key, residual) in keys.iter().zip(&mut self.residuals) {
             let [sum, count] = self.groups[key];
-            *residual -= sum / (count + 10.0);
+            *residual -= sum / count;
         }
     }
 
     /// The test's statistic, which is about standard normal if the groups have no effect.
     fn score(&mut self, keys: &[u32]) -> f64 {
         self.groups.clear();
-        let (mut products, mut variance) = (0.0, f64::MIN_POSITIVE);
+        // The floor keeps residuals that are only rounding errors from counting.
+        let (mut products, mut variance) = (0.0, 1e-6);
         for (&key, residual) in keys.iter().zip(&self.residuals) {
             // Each row pairs with the earlier rows of its group.
             let [sum, squares] = self.groups.entry(key).or_default();

@@ -14,6 +14,11 @@ const SEARCHES: &[(Peer, f64)] = &[(SCIKIT_LEARN, 5.0), (FAISS, 5.0), (INTELEX, 
 const TREES: &[(Peer, f64)] = &[(WEKA, 10.0), (C50, 4.0)];
 const FORESTS: &[(Peer, f64)] = &[(INTELEX, 2.0), (RANGER, 2.0), (SCIKIT_LEARN, 2.0)];
 const BOTH_SCIKIT_LEARNS: &[(Peer, f64)] = &[(INTELEX, 2.0), (SCIKIT_LEARN, 2.0)];
+const BOOSTERS: &[(Peer, f64)] = &[(XGBOOST, 2.0), (LIGHTGBM, 2.0)];
+
+const BOOST: &str = "boost:trees=300:depth=6:rate=0.1";
+/// Without the sampling that the peers also leave off by default.
+const FULL_BOOST: &str = "boost:trees=300:depth=6:rate=0.1:rows=1:columns=1:thinning=0";
 
 const ADASYN_PAPER: Task = Task::Compare {
     options: "--nominal all --method adasyn-n,adasyn-knn",
@@ -57,6 +62,14 @@ pub(super) const JOBS: &[Job] = &[
     job("logistic-letter", Large("letter"), Task::Train("logistic"), BOTH_SCIKIT_LEARNS),
     job("svm-c1", Large("magic"), Task::Train("svm:c=1"), BOTH_SCIKIT_LEARNS),
     job("svm-c100", Large("magic"), Task::Train("svm:c=100"), BOTH_SCIKIT_LEARNS),
+    job("boost-numeric", NUMERIC, Task::Train(BOOST), BOOSTERS),
+    job("boost-nominal", NOMINAL, Task::Train(BOOST), BOOSTERS),
+    job("boost-magic", Large("magic"), Task::Train(BOOST), BOOSTERS),
+    job("boost-full-numeric", NUMERIC, Task::Train(FULL_BOOST), BOOSTERS),
+    job("boost-full-nominal", NOMINAL, Task::Train(FULL_BOOST), BOOSTERS),
+    job("boost-full-magic", Large("magic"), Task::Train(FULL_BOOST), BOOSTERS),
+    job("predict-boost-numeric", NUMERIC, Task::Predict(BOOST), BOOSTERS),
+    job("predict-boost-nominal", NOMINAL, Task::Predict(BOOST), BOOSTERS),
     job("compare-paper", Bundled("balance-scale"), ADASYN_PAPER, &[(RANGER, 4.0), (WEKA, 2.0)]),
     job("compare-usual", Bundled("credit-g"), USUAL_METHODS, &[(RANGER, 4.0)]),
     job("library-nominal", Generated(Shape::new(20_000, 0, 20)), Task::Library, &[]),

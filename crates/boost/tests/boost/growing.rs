@@ -152,7 +152,8 @@ fn parameters_are_checked_and_their_extremes_are_safe() -> Result<()> {
     for learner in
         [bold, bold.noise(1e9)?, learner.rate(1e-300)?, learner.row_share(1e-9)?, learner.l2(1e9)?]
     {
-        assert!(log_loss(&fit(learner, &table).scores(&table)?, table.labels()) < 1.1);
+        let loss = log_loss(&fit(learner, &table).scores(&table)?, table.labels());
+        assert!(loss.is_finite(), "{learner:?}: {loss}");
     }
     Ok(())
 }

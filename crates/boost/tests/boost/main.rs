@@ -54,7 +54,7 @@ fn draws(rows: usize, below: usize, seed: u64) -> Vec<usize> {
 /// Missing cells in a numeric, a narrow and a wide column, which all bear on the class.
 fn untidy(rows: usize, classes: usize) -> Table {
     let (kinds, slips) = (draws(rows, 5000, 1), draws(rows, 3, 2));
-    let text = |modulus| {
+    let text = |modulus: usize| {
         Vec::from_iter(
             kinds.iter().map(|kind| (kind % modulus > 0).then(|| (kind % modulus).to_string())),
         )
