@@ -12,6 +12,9 @@ use crate::random::{fraction, hash};
 
 const LANES: usize = 16;
 
+/// What the best subset gains by chance for each further category, when none differs from the rest.
+const CHANCE_GAIN: f32 = std::f32::consts::FRAC_2_PI;
+
 /// A way to split a node.
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
@@ -128,6 +131,7 @@ impl Search {
             (left, right) = (self.total - left, !right);
         }
 
+        let merit = merit - CHANCE_GAIN * (filled.count_ones() as f32 - 2.0);
         Some(Candidate { test: Test::narrow(column, right & filled), left, merit })
     }
 

@@ -5,7 +5,7 @@
 
 use binned::Test;
 
-use super::node::{Best, Counts, MAX_SLOTS, Node, add, size};
+use super::node::{Best, Counts, MAX_SLOTS, Node, Rules, add, size};
 
 /// The most columns that one pass over a node's samples counts.
 pub(super) const BATCH: usize = 4;
@@ -101,6 +101,20 @@ impl Histograms {
 /// The best cut of a numeric column. Empties `bins`.
 #[inline(always)]
 pub(super) fn best_cut<const W: usize>(
+    node: &Node<W>,
+    column: u16,
+    bins: &mut Bins<W>,
+    filled: &mut [u64],
+) -> Option<Candidate> {
+    if node.rules.are_plain() {
+        // This copy of the loop is compiled without the checks for other rules.
+        return scan_cuts(&Node { rules: Rules::PLAIN, ..*node }, column, bins, filled);
+    }
+    scan_cuts(node, column, bins, filled)
+}
+
+#[inline(always)]
+fn scan_cuts<const W: usize>(
     node: &Node<W>,
     column: u16,
     bins: &mut Bins<W>,

@@ -22,6 +22,16 @@ pub(super) struct Rules<'a> {
     pub n_log_n: Option<&'a [f64]>,
 }
 
+impl Rules<'_> {
+    /// Gini's impurity, and leaves of any size.
+    pub(super) const PLAIN: Rules<'static> = Rules { min_leaf: 1, n_log_n: None };
+
+    #[inline(always)]
+    pub(super) fn are_plain(&self) -> bool {
+        self.min_leaf == 1 && self.n_log_n.is_none()
+    }
+}
+
 pub(super) struct Node<'a, const W: usize> {
     pub samples: &'a [Sample],
     pub rules: Rules<'a>,
@@ -50,10 +60,10 @@ impl<'a, const W: usize> Node<'a, W> {
         Node { samples, rules, size, totals }
     }
 
-    /// Whether a part of so many draws may be split off.
+    /// Whether a part of so many draws, which is neither empty nor all, may be split off.
     #[inline(always)]
     pub(super) fn allows(&self, part_size: i32) -> bool {
-        part_size.min(self.size - part_size) >= self.rules.min_leaf
+        (self.rules.min_leaf == 1) | (part_size.min(self.size - part_size) >= self.rules.min_leaf)
     }
 
     /// The gain from splitting off `part`, which has `part_size` draws.
