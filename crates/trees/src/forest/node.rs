@@ -94,8 +94,8 @@ impl<'a, const W: usize> Node<'a, W> {
             n_log_n[whole as usize] - n_log_n[part as usize] - n_log_n[(whole - part) as usize]
         };
         let mut gain = entropy(part_size, self.size);
-        for slot in 0..W {
-            gain -= entropy(part[slot], self.totals[slot] as i32);
+        for (&part, &total) in part.iter().zip(&self.totals) {
+            gain -= entropy(part, total as i32);
         }
         gain.abs() * f64::from(self.size)
     }

@@ -4,6 +4,8 @@
 //! the prefix that ends with it is summed and judged, so there is no sort and hardly a branch. Lanes
 //! are plain arrays of `L`, the power of two that holds the node's last category.
 
+#![expect(clippy::needless_range_loop, reason = "one index runs over the lanes of several arrays")]
+
 use std::hint::select_unpredictable;
 
 use binned::Test;
