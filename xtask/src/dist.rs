@@ -1,7 +1,9 @@
-//! Packs the release binary for this machine with its man pages, completions and licences.
+//! Packs the release binary for this machine with its man pages, completions and licences, and
+//! builds the Python wheel.
 
 use std::env::consts::{ARCH, OS};
 use std::fs::{self, File};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -41,5 +43,19 @@ pub(crate) fn run() -> Result<()> {
     }
     archive.into_inner()?.finish()?;
     println!("{}", path.display());
+    build_wheel(&folder)
+}
+
+/// pip fetches maturin, as it does for a user, so the wheel needs only Python.
+fn build_wheel(folder: &Path) -> Result<()> {
+    let mut pip = Command::new(if cfg!(windows) { "python" } else { "python3" });
+    pip.args(["-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir"]).arg(folder).arg(root());
+    run_step(&mut pip)?;
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "whl") {
+            println!("{}", path.display());
+        }
+    }
     Ok(())
 }

@@ -85,7 +85,8 @@ impl Args {
     }
 }
 
-pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<()> {
+/// `arguments` are the words that `args` came from, which the report repeats.
+pub(crate) fn run(args: &Args, arguments: &[std::ffi::OsString], seed: Seed, console: &Console) -> anyhow::Result<()> {
     // Each of these errors starts with the name of its setting.
     let experiment = args.experiment(seed).map_err(|error| Usage(format!("--{error}")))?;
     args.goal.aim().checked()?;
@@ -110,7 +111,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
             }),
         }
     }
-    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let words = arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned());
     let mut study = Study::new(comparisons);
     study.failures = failures;
     study.command = Some(shell_command(["evenhand".to_owned()].into_iter().chain(words)));

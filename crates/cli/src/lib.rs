@@ -70,10 +70,10 @@ enum Command {
 /// Runs the command with these `arguments`, of which the first is its own name, and returns its
 /// exit status. The binary and the Python package's script both call it, once.
 pub fn main(arguments: Vec<OsString>) -> u8 {
-    exit::code(run(Cli::parse_from(&arguments)))
+    exit::code(run(Cli::parse_from(&arguments), &arguments))
 }
 
-fn run(cli: Cli) -> anyhow::Result<()> {
+fn run(cli: Cli, arguments: &[OsString]) -> anyhow::Result<()> {
     #[cfg(unix)]
     exit::clean_up_at_signals()?;
     // The main thread is one of the pool's, so small jobs never wait to be handed over.
@@ -82,7 +82,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     let (console, seed) = (&Console::new(cli.quiet), Seed(cli.seed));
     match &cli.command {
         Command::Inspect(args) => inspect::run(args, console),
-        Command::Compare(args) => compare::run(args, seed, console),
+        Command::Compare(args) => compare::run(args, arguments, seed, console),
         Command::Resample(args) => resample::run(args, seed, console),
         Command::Train(args) => train::run(args, seed, console),
         Command::Show(args) => show::run(args),

@@ -69,6 +69,16 @@ impl Table {
         Ok(self)
     }
 
+    /// Gives the classes other names, in the same order.
+    pub fn with_class_names(mut self, classes: Vec<String>) -> Result<Table> {
+        if classes.len() != self.classes() {
+            return Err(Error::Shape("there must be a name for each class".into()));
+        }
+        Arc::make_mut(&mut self.schema).classes = classes;
+        self.cache = Cache::default();
+        self.schema.check().map(|()| self)
+    }
+
     /// Gives each row a group. Rows of one group stay on one side of every split.
     pub fn with_groups(mut self, groups: Vec<u32>) -> Result<Table> {
         self.check_length(groups.len(), "groups")?;

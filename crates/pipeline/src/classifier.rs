@@ -86,6 +86,11 @@ impl Classifier {
         &self.learner
     }
 
+    /// The seed that it was trained with.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// The goal that it was trained for. A file of format 1 has none.
     pub fn goal(&self) -> Option<Goal> {
         self.goal

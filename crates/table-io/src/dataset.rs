@@ -88,6 +88,12 @@ impl Dataset {
         self
     }
 
+    /// Gives its table more, such as weights or groups. It can be written only if its rows stay.
+    pub fn map_table(mut self, change: impl FnOnce(Table) -> nominal_core::Result<Table>) -> Result<Dataset> {
+        self.read.table = change(self.read.table)?;
+        Ok(self)
+    }
+
     /// The rows that have a class, without the file.
     pub fn into_table(self) -> Table {
         self.read.table

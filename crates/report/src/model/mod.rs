@@ -7,6 +7,7 @@ mod checkup_page;
 mod phrases;
 mod rules;
 mod sheet;
+mod shown;
 mod summary;
 
 pub use card::card;
@@ -14,4 +15,5 @@ pub use cells::reasons;
 pub use checkup::Checkup;
 pub use phrases::size;
 pub use rules::rules;
+pub use shown::{Form, Shown};
 pub use summary::{summary, trained};
