@@ -64,6 +64,13 @@ def lightgbm(keys: Keys, training: Table) -> Model:
     return Model(booster)
 
 
+def evenhand(name: str, keys: Keys, training: Table) -> Model:
+    kind = getattr(import_module("evenhand"), name)
+    given = {parameter: keys[key] for parameter, key in kind._keys().items() if key in keys}
+    nominal = training.is_nominal if any(training.is_nominal) else None
+    return Model(kind(**given, categorical_features=nominal))
+
+
 # For each peer and model's name, what makes the model from its keys and the training table.
 MODELS: dict[tuple[str, str], Callable[[Keys, Table], Model]] = {
     ("scikit-learn", "forest"): partial(forest, "sklearn"),
@@ -72,6 +79,8 @@ MODELS: dict[tuple[str, str], Callable[[Keys, Table], Model]] = {
     ("scikit-learn", "svm"): partial(svm, "sklearn"),
     ("scikit-learn-intelex", "forest"): partial(forest, "sklearnex"),
     ("scikit-learn-intelex", "svm"): partial(svm, "sklearnex"),
+    ("evenhand", "forest"): partial(evenhand, "ForestClassifier"),
+    ("evenhand", "boost"): partial(evenhand, "BoostClassifier"),
     ("XGBoost", "boost"): xgboost,
     ("LightGBM", "boost"): lightgbm,
 }

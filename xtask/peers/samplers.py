@@ -30,6 +30,7 @@ def imblearn(method: str, library: str) -> Estimator:
 
 # For each peer, its sampler for a method's name.
 SAMPLERS: dict[str, Callable[[str], Estimator]] = {
+    "evenhand": lambda method: getattr(import_module("evenhand"), method.upper())(random_state=1),
     "imbalanced-learn": lambda method: imblearn(method, "sklearn"),
     "imbalanced-learn on intelex": lambda method: imblearn(method, "sklearnex"),
 }

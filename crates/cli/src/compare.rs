@@ -86,7 +86,12 @@ impl Args {
 }
 
 /// `arguments` are the words that `args` came from, which the report repeats.
-pub(crate) fn run(args: &Args, arguments: &[std::ffi::OsString], seed: Seed, console: &Console) -> anyhow::Result<()> {
+pub(crate) fn run(
+    args: &Args,
+    arguments: &[std::ffi::OsString],
+    seed: Seed,
+    console: &Console,
+) -> anyhow::Result<()> {
     // Each of these errors starts with the name of its setting.
     let experiment = args.experiment(seed).map_err(|error| Usage(format!("--{error}")))?;
     args.goal.aim().checked()?;

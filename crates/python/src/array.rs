@@ -45,7 +45,13 @@ impl Array {
     }
 
     /// A new array of the same type, with the `kept` rows of this one and then the rows of `made`.
-    pub(crate) fn with_rows(&self, py: Python, runner: &Runner, kept: &[u32], made: &[Column]) -> Result<Py<PyAny>> {
+    pub(crate) fn with_rows(
+        &self,
+        py: Python,
+        runner: &Runner,
+        kept: &[u32],
+        made: &[Column],
+    ) -> Result<Py<PyAny>> {
         for_its_type!(self, array => with_rows(array.bind(py), runner, kept, made))
     }
 }
@@ -70,14 +76,21 @@ fn columns<T: AsPrimitive<f64> + Sync>(view: ArrayView2<T>) -> Vec<Column> {
             for (part, cells) in parts.iter_mut().zip(cells.columns()) {
                 let mut places = part[start..end].iter_mut();
                 // ndarray's own loop is several times faster than stepping its iterator.
-                cells.iter().for_each(|cell| places.next().into_iter().for_each(|place| *place = cell.as_()));
+                cells.iter().for_each(|cell| {
+                    places.next().into_iter().for_each(|place| *place = cell.as_())
+                });
             }
         }
     });
     columns.into_iter().map(Column::Numeric).collect()
 }
 
-fn with_rows<T>(array: &Bound<PyArray2<T>>, runner: &Runner, kept: &[u32], made: &[Column]) -> Result<Py<PyAny>>
+fn with_rows<T>(
+    array: &Bound<PyArray2<T>>,
+    runner: &Runner,
+    kept: &[u32],
+    made: &[Column],
+) -> Result<Py<PyAny>>
 where
     T: Element + Copy + 'static,
     f64: AsPrimitive<T>,
@@ -102,7 +115,9 @@ where
         let blocks = new.par_chunks_mut(block * width).with_min_len(BLOCKS_PER_JOB);
         blocks.enumerate().for_each(|(index, places)| {
             for (at, column) in made.iter().enumerate() {
-                let Column::Numeric(values) = column else { unreachable!("an array holds numbers") };
+                let Column::Numeric(values) = column else {
+                    unreachable!("an array holds numbers")
+                };
                 let rows = places.chunks_exact_mut(width).zip(&values[index * block..]);
                 rows.for_each(|(row, value)| row[at] = value.as_());
             }

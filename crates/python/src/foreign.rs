@@ -3,7 +3,9 @@
 
 use std::sync::Arc;
 
-use nominal_core::{Code, Column, Error, Fitted, Learner, Model, Resampled, Sampler, Schema, Scores, Seed};
+use nominal_core::{
+    Code, Column, Error, Fitted, Learner, Model, Resampled, Sampler, Schema, Scores, Seed,
+};
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pipeline::{Method, NamedLearner};
 use pyo3::exceptions::PyException;
@@ -29,7 +31,9 @@ impl Candidate {
         Ok(match self {
             Candidate::Names(names) => Method::list(&names)?,
             Candidate::Spelled(name, method) => vec![method.parse::<Method>()?.named(&name)],
-            Candidate::Object(name, object) => vec![Method::from_sampler(&name, Foreign { object, source: source.clone_ref(py) })],
+            Candidate::Object(name, object) => {
+                vec![Method::from_sampler(&name, Foreign { object, source: source.clone_ref(py) })]
+            }
         })
     }
 
@@ -37,7 +41,10 @@ impl Candidate {
         Ok(match self {
             Candidate::Names(names) => NamedLearner::list(&names)?,
             Candidate::Spelled(name, model) => vec![model.parse::<NamedLearner>()?.named(&name)],
-            Candidate::Object(name, object) => vec![NamedLearner::from_learner(&name, Foreign { object, source: source.clone_ref(py) })],
+            Candidate::Object(name, object) => vec![NamedLearner::from_learner(
+                &name,
+                Foreign { object, source: source.clone_ref(py) },
+            )],
         })
     }
 }
@@ -51,7 +58,10 @@ struct Foreign {
 impl Foreign {
     /// An exception fails this one pipeline, as an error of the library's own would. One that asks
     /// Python to exit stops them all.
-    fn call<T>(&self, job: impl FnOnce(Python, &Bound<PyAny>) -> Result<T>) -> nominal_core::Result<T> {
+    fn call<T>(
+        &self,
+        job: impl FnOnce(Python, &Bound<PyAny>) -> Result<T>,
+    ) -> nominal_core::Result<T> {
         let runner = self.source.get().runner.get();
         runner.progress.check()?;
         Python::attach(|py| {
@@ -72,21 +82,36 @@ impl Foreign {
 
 impl Sampler for Foreign {
     fn resample(&self, table: &nominal_core::Table, seed: Seed) -> nominal_core::Result<Resampled> {
-        let own: Option<String> = self.call(|_, object| Ok(object.call_method1("method", (table.class_sizes(),))?.extract()?))?;
+        let own: Option<String> = self.call(|_, object| {
+            Ok(object.call_method1("method", (table.class_sizes(),))?.extract()?)
+        })?;
         if let Some(method) = own {
             return method.parse::<Method>()?.resample(table, seed);
         }
         let (columns, labels) = self.call(|py, object| {
-            let arguments = (self.render(py, table.columns())?, PyArray1::from_slice(py, table.labels()), seed.0);
-            let (rows, labels): (Input, PyReadonlyArray1<Code>) = object.call_method1("resample", arguments)?.extract()?;
+            let arguments = (
+                self.render(py, table.columns())?,
+                PyArray1::from_slice(py, table.labels()),
+                seed.0,
+            );
+            let (rows, labels): (Input, PyReadonlyArray1<Code>) =
+                object.call_method1("resample", arguments)?.extract()?;
             let source = self.source.get();
-            let columns = rows.for_model(py, source.runner.get(), &Shape(table.schema(), &source.reading()), |columns, _| Ok(columns.to_vec()))?;
+            let columns = rows.for_model(
+                py,
+                source.runner.get(),
+                &Shape(table.schema(), &source.reading()),
+                |columns, _| Ok(columns.to_vec()),
+            )?;
             Ok((columns, labels.as_array().to_vec()))
         })?;
         // Nothing says which rows are real, so all count as new. They are only ever trained on.
-        let examples: Vec<_> = table.rows_by_class().iter().map(|rows| rows.first().copied()).collect();
-        let sources = labels.iter().map(|&label| examples[usize::from(label)]).collect::<Option<_>>();
-        let sources = sources.ok_or_else(|| Error::Shape("it made rows of a class that it was not given".into()))?;
+        let examples: Vec<_> =
+            table.rows_by_class().iter().map(|rows| rows.first().copied()).collect();
+        let sources =
+            labels.iter().map(|&label| examples[usize::from(label)]).collect::<Option<_>>();
+        let sources = sources
+            .ok_or_else(|| Error::Shape("it made rows of a class that it was not given".into()))?;
         let changes = nominal_core::Changes::adding(table, columns, sources, Vec::new())?;
         Resampled::from_changes(table, nominal_core::Changes { kept: Vec::new(), ..changes })
     }
@@ -117,13 +142,28 @@ fn even_scores(schema: &Schema, columns: &[Column]) -> Scores {
 impl Learner for Foreign {
     type Model = ForeignModel;
 
-    fn fit(&self, table: &nominal_core::Table, seed: Seed) -> nominal_core::Result<Fitted<ForeignModel>> {
+    fn fit(
+        &self,
+        table: &nominal_core::Table,
+        seed: Seed,
+    ) -> nominal_core::Result<Fitted<ForeignModel>> {
         let scorer = self.call(|py, object| {
             let weights = table.weights().map(|weights| PyArray1::from_slice(py, weights));
-            let arguments = (self.render(py, table.columns())?, PyArray1::from_slice(py, table.labels()), weights, seed.0);
-            Ok(Foreign { object: object.call_method1("fit", arguments)?.unbind(), source: self.source.clone_ref(py) })
+            let arguments = (
+                self.render(py, table.columns())?,
+                PyArray1::from_slice(py, table.labels()),
+                weights,
+                seed.0,
+            );
+            Ok(Foreign {
+                object: object.call_method1("fit", arguments)?.unbind(),
+                source: self.source.clone_ref(py),
+            })
         })?;
-        Ok(Fitted { model: ForeignModel { scorer, schema: table.schema().clone() }, notices: Vec::new() })
+        Ok(Fitted {
+            model: ForeignModel { scorer, schema: table.schema().clone() },
+            notices: Vec::new(),
+        })
     }
 }
 

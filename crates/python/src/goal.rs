@@ -40,7 +40,9 @@ impl GoalParameters {
         let mut given = given.into_iter().flatten();
         match (given.next(), given.next()) {
             (aim, None) => aim.unwrap_or_default().checked(),
-            _ => Err(Error::Conflict("give only one of metric, cost, recall, precision and flag".into())),
+            _ => Err(Error::Conflict(
+                "give only one of metric, cost, recall, precision and flag".into(),
+            )),
         }
     }
 }

@@ -41,7 +41,9 @@ impl Input {
         match self {
             Input::Array(array) => {
                 let (columns, schema) = (array.columns(py, runner)?, model.schema());
-                runner.run(py, || job(&Features::new(schema.features.clone(), columns)?.columns_as(schema)?, &[]))
+                runner.run(py, || {
+                    job(&Features::new(schema.features.clone(), columns)?.columns_as(schema)?, &[])
+                })
             }
             Input::Arrow(batches) => runner.run(py, || {
                 let rows = Unlabelled::from_arrow(batches, model, &ReadOptions::default())?;

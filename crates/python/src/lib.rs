@@ -32,7 +32,9 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::{command, error::Error, keys, model::Model, runner::Runner, study::Study, table::Table};
+    use super::{
+        command, error::Error, keys, model::Model, runner::Runner, study::Study, table::Table,
+    };
 
     #[pymodule_init]
     fn init(module: &Bound<PyModule>) -> PyResult<()> {

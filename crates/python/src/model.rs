@@ -37,7 +37,14 @@ impl Model {
     }
 
     #[staticmethod]
-    fn train(py: Python, table: &Table, model: &str, method: &str, goal: GoalParameters, seed: u64) -> Result<(Model, Notices)> {
+    fn train(
+        py: Python,
+        table: &Table,
+        model: &str,
+        method: &str,
+        goal: GoalParameters,
+        seed: u64,
+    ) -> Result<(Model, Notices)> {
         let (rows, reading) = (table.table(), table.reading().into_owned());
         let goal = Goal::new(goal.aim()?, goal.positive.as_deref(), rows)?;
         let pipeline = Pipeline { method: &method.parse()?, learner: &model.parse()?, goal };
@@ -83,18 +90,30 @@ impl Model {
     }
 
     /// The scores, and the codes of the classes that are decided.
-    fn predict<'py>(&self, py: Python<'py>, runner: &Runner, input: Input) -> Result<Predicted<'py>> {
-        let (Predictions { scores, classes }, said) = input.for_model(py, runner, &self.0, |columns, read| {
-            let said = notices(read.iter().chain(&self.0.drift(columns)));
-            Ok((self.0.predict_columns(columns, &runner.progress)?, said))
-        })?;
+    fn predict<'py>(
+        &self,
+        py: Python<'py>,
+        runner: &Runner,
+        input: Input,
+    ) -> Result<Predicted<'py>> {
+        let (Predictions { scores, classes }, said) =
+            input.for_model(py, runner, &self.0, |columns, read| {
+                let said = notices(read.iter().chain(&self.0.drift(columns)));
+                Ok((self.0.predict_columns(columns, &runner.progress)?, said))
+            })?;
         let shape = [scores.rows(), scores.classes()];
         let scores = PyArray1::from_vec(py, scores.into_values()).reshape(shape)?;
         Ok((scores, PyArray1::from_vec(py, classes), said))
     }
 
     /// A column of texts for each of the `count` reasons, with a text for each row.
-    fn reasons(&self, py: Python, runner: &Runner, input: Input, count: usize) -> Result<Vec<Vec<String>>> {
+    fn reasons(
+        &self,
+        py: Python,
+        runner: &Runner,
+        input: Input,
+        count: usize,
+    ) -> Result<Vec<Vec<String>>> {
         let (model, progress) = (&self.0, &runner.progress);
         input.for_model(py, runner, model, |columns, _| {
             let class = model.positive(&model.predict_columns(columns, progress)?.scores);
@@ -105,14 +124,22 @@ impl Model {
     }
 
     /// The text, the JSON and the page of `evaluate`, and its notices. `labels` are the model's codes.
-    fn evaluate(&self, py: Python, runner: &Runner, input: Input, labels: PyReadonlyArray1<Code>) -> Result<((String, Vec<u8>, String), Notices)> {
+    fn evaluate(
+        &self,
+        py: Python,
+        runner: &Runner,
+        input: Input,
+        labels: PyReadonlyArray1<Code>,
+    ) -> Result<((String, Vec<u8>, String), Notices)> {
         let (classifier, labels) = (&self.0, labels.as_array().to_vec());
         input.for_model(py, runner, classifier, |columns, read| {
             let schema = Arc::new(classifier.schema().clone());
-            let table = Rows::new(schema, columns.to_vec(), labels)?.with_progress(&runner.progress);
+            let table =
+                Rows::new(schema, columns.to_vec(), labels)?.with_progress(&runner.progress);
             let assessment = &classifier.evaluate(&table, None, None)?;
             let importance = classifier.importance(&table, assessment.goal.positive)?;
-            let checkup = Checkup { classifier, assessment, data: "X", version: env!("CARGO_PKG_VERSION") };
+            let checkup =
+                Checkup { classifier, assessment, data: "X", version: env!("CARGO_PKG_VERSION") };
             let mut json = Vec::new();
             checkup.write_json(&mut json).map_err(PyErr::from)?;
             let said = notices(read.iter().chain(&assessment.notices));
@@ -122,7 +149,9 @@ impl Model {
 
     fn show(&self, form: Option<&str>) -> Result<Vec<u8>> {
         let mut text = Vec::new();
-        Shown::new(&self.0, form.map(str::parse).transpose()?)?.write(&mut text).map_err(PyErr::from)?;
+        Shown::new(&self.0, form.map(str::parse).transpose()?)?
+            .write(&mut text)
+            .map_err(PyErr::from)?;
         Ok(text)
     }
 }

@@ -42,7 +42,11 @@ impl Runner {
         self.progress.cancel();
     }
 
-    pub(crate) fn run<T: Send>(&self, py: Python, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    pub(crate) fn run<T: Send>(
+        &self,
+        py: Python,
+        job: impl FnOnce() -> Result<T> + Send,
+    ) -> Result<T> {
         let result = py.detach(|| {
             // Someone else's estimator has called ours from inside a comparison. Were this thread
             // to wait for the pool, the whole pool could end up waiting.
@@ -69,11 +73,16 @@ impl Runner {
         loop {
             let result = finished.recv_timeout(POLL);
             let is_running = matches!(result, Err(RecvTimeoutError::Timeout));
-            let position = self.progress.position().filter(|_| is_running && start.elapsed() > PATIENCE);
+            let position =
+                self.progress.position().filter(|_| is_running && start.elapsed() > PATIENCE);
             if is_running || shown.is_some() {
                 let outcome = Python::attach(|py| {
                     py.check_signals()?;
-                    if std::mem::replace(&mut shown, position) == position { Ok(()) } else { show(py, position) }
+                    if std::mem::replace(&mut shown, position) == position {
+                        Ok(())
+                    } else {
+                        show(py, position)
+                    }
                 });
                 outcome.unwrap_or_else(|error| self.stop(error));
             }

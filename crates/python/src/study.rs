@@ -29,7 +29,9 @@ struct Design<'py> {
 
 impl Design<'_> {
     fn experiment(self, py: Python, table: &Py<Table>) -> Result<Experiment> {
-        let methods = |list: Vec<Candidate>| list.into_iter().map(|one| one.methods(py, table)).collect::<Result<Vec<_>>>();
+        let methods = |list: Vec<Candidate>| {
+            list.into_iter().map(|one| one.methods(py, table)).collect::<Result<Vec<_>>>()
+        };
         let models = self.models.into_iter().map(|one| one.learners(py, table));
         let mut experiment = Experiment::default()
             .methods(methods(self.methods)?.concat())
@@ -58,7 +60,8 @@ pub(crate) struct Study(report::Study);
 /// A pipeline's table, model and method, and three arrays with a row for each test of a row: its
 /// repeat, fold, row, true class and decided class; its score for the positive class; and its score
 /// for every class, if those were kept.
-type Tested<'py> = ([String; 3], Bound<'py, PyAny>, Bound<'py, PyArray1<f64>>, Bound<'py, PyArray1<f64>>);
+type Tested<'py> =
+    ([String; 3], Bound<'py, PyAny>, Bound<'py, PyArray1<f64>>, Bound<'py, PyArray1<f64>>);
 
 #[pymethods]
 impl Study {
@@ -77,7 +80,9 @@ impl Study {
     /// The study of all their tables, with ranks over them.
     #[staticmethod]
     fn joined(studies: Vec<PyRef<Study>>) -> Study {
-        Study(report::Study::new(studies.iter().flat_map(|study| study.0.comparisons.clone()).collect()))
+        Study(report::Study::new(
+            studies.iter().flat_map(|study| study.0.comparisons.clone()).collect(),
+        ))
     }
 
     fn verdict(&self) -> String {
@@ -104,22 +109,38 @@ impl Study {
     }
 
     fn export(&self, py: Python, runner: &Runner) -> Result<Vec<(String, Vec<u8>)>> {
-        runner.run(py, || Ok(self.0.export().into_iter().map(|file| (file.name, file.bytes)).collect()))
+        runner.run(py, || {
+            Ok(self.0.export().into_iter().map(|file| (file.name, file.bytes)).collect())
+        })
     }
 
     fn tested<'py>(&self, py: Python<'py>) -> PyResult<Vec<Tested<'py>>> {
         let mut all = Vec::new();
         for table in &self.0.comparisons {
-            for outcome in table.outcomes.iter().filter(|outcome| outcome.protocol == Protocol::InFold) {
+            for outcome in
+                table.outcomes.iter().filter(|outcome| outcome.protocol == Protocol::InFold)
+            {
                 let (mut places, mut positive, mut scores) = (Vec::new(), Vec::new(), Vec::new());
                 for it in table.tested_rows(outcome) {
-                    places.extend([it.repeat, it.fold, it.row, it.mark.label.into(), it.mark.decided.into()]);
+                    places.extend([
+                        it.repeat,
+                        it.fold,
+                        it.row,
+                        it.mark.label.into(),
+                        it.mark.decided.into(),
+                    ]);
                     positive.push(it.mark.score);
                     scores.extend(it.scores.unwrap_or_default());
                 }
-                let places = PyArray1::from_vec(py, places).reshape([positive.len(), 5])?.into_any();
+                let places =
+                    PyArray1::from_vec(py, places).reshape([positive.len(), 5])?.into_any();
                 let names = [&table.data, &outcome.model, &outcome.method].map(String::clone);
-                all.push((names, places, PyArray1::from_vec(py, positive), PyArray1::from_vec(py, scores)));
+                all.push((
+                    names,
+                    places,
+                    PyArray1::from_vec(py, positive),
+                    PyArray1::from_vec(py, scores),
+                ));
             }
         }
         Ok(all)

@@ -48,11 +48,18 @@ type Rowwise<'py> = Bound<'py, PyArray1<u32>>;
 impl Table {
     /// A frame has its classes in its last column.
     #[new]
-    fn new(py: Python, runner: Py<Runner>, input: Input, about: About, options: &Bound<PyDict>) -> Result<Table> {
+    fn new(
+        py: Python,
+        runner: Py<Runner>,
+        input: Input,
+        about: About,
+        options: &Bound<PyDict>,
+    ) -> Result<Table> {
         let About { target, classes, labels, weights, groups, times, copies } = about;
         Error::check_limit(classes.len(), limits::CLASSES, "classes")?;
         let (options, copies) = (read_options(options)?, copies.parse()?);
-        let [weights, times] = [weights, times].map(|cells| cells.map(|cells| cells.as_array().to_vec()));
+        let [weights, times] =
+            [weights, times].map(|cells| cells.map(|cells| cells.as_array().to_vec()));
         let (groups, work) = (groups.map(|groups| groups.as_array().to_vec()), runner.get());
         let finish = |mut table: nominal_core::Table| {
             if let Some(groups) = groups {
@@ -69,14 +76,22 @@ impl Table {
         let rows = match input {
             Input::Array(array) => {
                 let columns = array.columns(py, work)?;
-                let schema = Arc::new(Schema { features: numbered(columns.len()), target, classes });
+                let schema =
+                    Arc::new(Schema { features: numbered(columns.len()), target, classes });
                 let labels = labels.as_array().iter().map(|&label| label as Code).collect();
-                Rows::Array(array, work.run(py, || Ok(finish(nominal_core::Table::new(schema, columns, labels)?)?))?)
+                Rows::Array(
+                    array,
+                    work.run(py, || {
+                        Ok(finish(nominal_core::Table::new(schema, columns, labels)?)?)
+                    })?,
+                )
             }
             Input::Arrow(batches) => work.run(py, || {
                 let options = table_io::ReadOptions { target: Some(target), ..options };
                 let data = Dataset::from_arrow(&batches, &options)?;
-                Ok(Rows::Frame(Box::new(data.map_table(|table| finish(table.with_class_names(classes)?))?)))
+                Ok(Rows::Frame(Box::new(
+                    data.map_table(|table| finish(table.with_class_names(classes)?))?,
+                )))
             })?,
         };
         Ok(Table { runner, rows })
@@ -91,16 +106,24 @@ impl Table {
     /// Where each feature is among the input's columns.
     #[getter]
     fn positions(&self) -> Vec<usize> {
-        let Rows::Frame(data) = &self.rows else { return (0..self.table().columns().len()).collect() };
+        let Rows::Frame(data) = &self.rows else {
+            return (0..self.table().columns().len()).collect();
+        };
         let roles = data.columns().iter().map(|column| column.role).enumerate();
         roles.filter(|(_, role)| matches!(role, Role::Feature(_))).map(|(at, _)| at).collect()
     }
 
     /// The rows that are kept, the sources of the new rows, and cells: of all those rows for an
     /// array, and of the new rows for a frame.
-    fn resample<'py>(&self, py: Python<'py>, method: &str, seed: u64) -> Result<(Rowwise<'py>, Rowwise<'py>, Py<PyAny>, Notices)> {
+    fn resample<'py>(
+        &self,
+        py: Python<'py>,
+        method: &str,
+        seed: u64,
+    ) -> Result<(Rowwise<'py>, Rowwise<'py>, Py<PyAny>, Notices)> {
         let (method, runner): (Method, _) = (method.parse()?, self.runner.get());
-        let Changes { kept, made, sources, notices: said } = runner.run(py, || Ok(method.changes(self.table(), Seed(seed))?))?;
+        let Changes { kept, made, sources, notices: said } =
+            runner.run(py, || Ok(method.changes(self.table(), Seed(seed))?))?;
         let cells = match &self.rows {
             Rows::Array(array, _) => array.with_rows(py, runner, &kept, &made)?,
             Rows::Frame(_) => self.render(py, made)?,
@@ -144,7 +167,10 @@ impl Table {
 }
 
 /// As in scikit-learn, a row of weight zero is as good as absent.
-fn weighted(table: nominal_core::Table, weights: &[f64]) -> nominal_core::Result<nominal_core::Table> {
+fn weighted(
+    table: nominal_core::Table,
+    weights: &[f64],
+) -> nominal_core::Result<nominal_core::Table> {
     let rows = table.rows_where(|row| weights[row] > 0.0);
     let weights = nominal_core::gather(weights, &rows);
     if rows.len() < table.rows() { table.select(&rows) } else { table }.with_weights(weights)

@@ -15,17 +15,25 @@ WEIGHTS = [
     "check_sample_weight_equivalence_on_dense_data",
     "check_sample_weight_equivalence_on_sparse_data",
 ]
-RANDOM_ROWS = dict.fromkeys(WEIGHTS, "rows are drawn at random, so a weight of 3 is not three copies")
-SCALED = dict.fromkeys(WEIGHTS, "columns are scaled without weights, so a weight of 3 is not three copies")
+RANDOM_ROWS = dict.fromkeys(
+    WEIGHTS, "rows are drawn at random, so a weight of 3 is not three copies"
+)
+SCALED = dict.fromkeys(
+    WEIGHTS, "columns are scaled without weights, so a weight of 3 is not three copies"
+)
 EXPECTED_FAILURES = {
     "AutoClassifier": RANDOM_ROWS,
     "BoostClassifier": RANDOM_ROWS,
     "ForestClassifier": RANDOM_ROWS,
-    "KNNClassifier": dict.fromkeys(WEIGHTS, "three copies are three neighbours, and a weighted row is one"),
+    "KNNClassifier": dict.fromkeys(
+        WEIGHTS, "three copies are three neighbours, and a weighted row is one"
+    ),
     "LogisticClassifier": SCALED,
     "SVMClassifier": SCALED,
     "RulesClassifier": {
-        **dict.fromkeys(WEIGHTS, "thresholds and the charge for a condition count rows, not weights"),
+        **dict.fromkeys(
+            WEIGHTS, "thresholds and the charge for a condition count rows, not weights"
+        ),
         "check_classifiers_with_encoded_labels": "rules flag one class, so two of three are predicted",
     },
 }

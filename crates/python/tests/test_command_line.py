@@ -22,7 +22,9 @@ def test_a_sampler_gives_the_commands_rows(kind, table, command, tmp_path):
     X, y = kind(random_state=7).fit_resample(*dataset(table))
     expected_X, expected_y = read(tmp_path / "out.csv")
     # pandas reads a column as whole numbers once its missing cells are gone.
-    pd.testing.assert_frame_equal(X.reset_index(drop=True), expected_X, check_exact=True, check_dtype=False)
+    pd.testing.assert_frame_equal(
+        X.reset_index(drop=True), expected_X, check_exact=True, check_dtype=False
+    )
     assert y.tolist() == expected_y.tolist()
 
 

@@ -89,7 +89,10 @@ impl Dataset {
     }
 
     /// Gives its table more, such as weights or groups. It can be written only if its rows stay.
-    pub fn map_table(mut self, change: impl FnOnce(Table) -> nominal_core::Result<Table>) -> Result<Dataset> {
+    pub fn map_table(
+        mut self,
+        change: impl FnOnce(Table) -> nominal_core::Result<Table>,
+    ) -> Result<Dataset> {
         self.read.table = change(self.read.table)?;
         Ok(self)
     }

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use experiments::{Experiment, Method, NamedLearner};
-use nominal_core::{Column, Error, Fitted, Learner, Model, Resampled, Result, Sampler, Schema, Scores, Seed, Table, slot};
+use nominal_core::{
+    Column, Error, Fitted, Learner, Model, Resampled, Result, Sampler, Schema, Scores, Seed, Table,
+    slot,
+};
 use report::Study;
 
 /// Scores a row by the classes of the training rows that share its category in the first column.

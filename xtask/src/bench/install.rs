@@ -45,7 +45,9 @@ impl Programs {
             run_step(Command::new("python3").args(["-m", "venv"]).arg(home))?;
             let mut pip = Command::new(home.join("bin/python"));
             pip.args(["-m", "pip", "install", "--quiet", "--requirement"]);
-            let installed = run_step(pip.arg(drivers().join("requirements.txt")));
+            // The checkout itself gives the package `evenhand`.
+            let installed =
+                run_step(pip.arg(drivers().join("requirements.txt")).arg(workspace::root()));
             if installed.is_err() {
                 // An empty environment would pass for a whole one on the next run.
                 fs::remove_file(home.join("bin/python"))?;

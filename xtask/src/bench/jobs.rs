@@ -34,7 +34,17 @@ const USUAL_METHODS: Task = Task::Compare {
     kinds: &["plain", "plain", "under", "over", "over", "over", "over", "inner", "inner", "inner"],
 };
 
-/// A job for the command. `Job { is_in_python: true, ..job(…) }` is one for the Python package.
+/// A job for the Python package, in which every program is given the same array.
+const fn in_python(
+    name: &'static str,
+    data: Data,
+    task: Task,
+    peers: &'static [(Peer, f64)],
+) -> Job {
+    Job { name, data, task, peers, is_in_python: true }
+}
+
+/// A job for the command.
 const fn job(name: &'static str, data: Data, task: Task, peers: &'static [(Peer, f64)]) -> Job {
     Job { name, data, task, peers, is_in_python: false }
 }
@@ -72,6 +82,15 @@ pub(super) const JOBS: &[Job] = &[
     job("predict-boost-nominal", NOMINAL, Task::Predict(BOOST), BOOSTERS),
     job("compare-paper", Bundled("balance-scale"), ADASYN_PAPER, &[(RANGER, 4.0), (WEKA, 2.0)]),
     job("compare-usual", Bundled("credit-g"), USUAL_METHODS, &[(RANGER, 4.0)]),
+    in_python(
+        "python-smote",
+        NUMERIC,
+        Task::Resample("smote"),
+        &[(IMBLEARN, 2.0), (IMBLEARN_INTELEX, 2.0)],
+    ),
+    in_python("python-predict-forest", NUMERIC, Task::Predict("forest"), &[(INTELEX, 3.0)]),
+    in_python("python-predict-boost-numeric", NUMERIC, Task::Predict(BOOST), BOOSTERS),
+    in_python("python-predict-boost-nominal", NOMINAL, Task::Predict(BOOST), BOOSTERS),
     job("library-nominal", Generated(Shape::new(20_000, 0, 20)), Task::Library, &[]),
     job("library-mixed", Generated(Shape::new(20_000, 10, 10)), Task::Library, &[]),
 ];

@@ -86,7 +86,9 @@ class Frame:
         if isinstance(self.given, list):
             return array.tolist()
         # Text is given the width that it now needs.
-        array = array.astype(self._dtype.kind if self._dtype.kind in "US" else self._dtype, copy=False)
+        array = array.astype(
+            self._dtype.kind if self._dtype.kind in "US" else self._dtype, copy=False
+        )
         if scipy.sparse.issparse(self.given):
             return type(self.given)(array)
         return array

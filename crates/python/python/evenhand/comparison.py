@@ -164,7 +164,9 @@ class Comparison:
             classes, count = self._classes[data], len(positive)
             names = {"data": data, "model": model, "method": method}
             columns = {key: pa.repeat(name, count) for key, name in names.items()}
-            columns |= dict(zip(["repeat", "fold", "row"], places.T[:3].astype(np.int64), strict=True))
+            columns |= dict(
+                zip(["repeat", "fold", "row"], places.T[:3].astype(np.int64), strict=True)
+            )
             spelled = classes if len(self._classes) == 1 else classes.astype(str)
             columns |= {"class": spelled[places[:, 3]], "predicted": spelled[places[:, 4]]}
             columns["score"] = positive

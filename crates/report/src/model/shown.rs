@@ -33,7 +33,11 @@ impl Form {
         ("dot", Form::Dot, "Graphviz source"),
         ("svg", Form::Svg, "A picture"),
         ("card", Form::Card, "A page to print, with short rules and their cross-validated figures"),
-        ("summary", Form::Summary, "The model's size and settings, its held-out figures, and the columns that matter"),
+        (
+            "summary",
+            Form::Summary,
+            "The model's size and settings, its held-out figures, and the columns that matter",
+        ),
     ];
 }
 
@@ -65,7 +69,9 @@ impl<'a> Shown<'a> {
             (AnyModel::Tree(tree), Some(Form::Rules)) => drawn(tree, Tree::write_rules),
             (AnyModel::Tree(tree), Some(Form::Dot)) => drawn(tree, write_dot),
             (AnyModel::Tree(tree), Some(Form::Svg)) => drawn(tree, write_svg),
-            (AnyModel::Rules(list), None | Some(Form::Rules)) => Contents::Text(rules(classifier, list)),
+            (AnyModel::Rules(list), None | Some(Form::Rules)) => {
+                Contents::Text(rules(classifier, list))
+            }
             (AnyModel::Rules(list), Some(Form::Card)) => Contents::Text(card(classifier, list)),
             (_, None | Some(Form::Summary)) => Contents::Text(summary(classifier)),
             (model, Some(form)) => {
@@ -74,8 +80,11 @@ impl<'a> Shown<'a> {
                     Form::Rules => ("rules", "rules"),
                     _ => ("single tree to draw", "c45"),
                 };
-                let error = Error::Conflict(format!("this is {}, which has no {lacking}", size(model)));
-                return Err(error.remedy(Remedy::new("To train a model that has", "model").to([other])));
+                let error =
+                    Error::Conflict(format!("this is {}, which has no {lacking}", size(model)));
+                return Err(
+                    error.remedy(Remedy::new("To train a model that has", "model").to([other]))
+                );
             }
         }))
     }
@@ -86,7 +95,8 @@ impl<'a> Shown<'a> {
             Contents::Text(ref text) => out.write_all(text.as_bytes()),
             Contents::Tree(classifier, tree, writer) => {
                 let class_for = |scores: &[f64]| classifier.class_for(scores);
-                let is_plain = classifier.calibrator().is_none() && *classifier.decision() == Decision::Highest;
+                let is_plain = classifier.calibrator().is_none()
+                    && *classifier.decision() == Decision::Highest;
                 writer(tree, (!is_plain).then_some(&class_for), out)
             }
         }
