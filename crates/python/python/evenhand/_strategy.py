@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Mapping
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 # The rows of each class that has any, in class order.
@@ -45,10 +46,9 @@ def wanted_sizes(strategy: Any, sizes: Sizes, *, grows: bool) -> Sizes:
         wanted = dict.fromkeys(_chosen("auto", sizes, auto), size)
     else:
         wanted = dict.fromkeys(_chosen(strategy, sizes, auto), largest if grows else smallest)
+    wanted = {label: operator.index(size) for label, size in wanted.items()}
     for label, size in wanted.items():
-        if not isinstance(size, Integral) or (
-            size < sizes[label] if grows else size > sizes[label]
-        ):
+        if size < sizes[label] if grows else size > sizes[label]:
             raise ValueError(
                 f"sampling_strategy asks for {size} rows of class {label!r}, which has "
                 f"{sizes[label]}, but this sampler only {'adds' if grows else 'removes'} rows."
