@@ -97,7 +97,7 @@ fn many_categories_cost_no_more_memory_than_the_table() {
 fn new_rows_past_the_memory() {
     let folder = Folder::with(categories(3, 1100));
     let run = confined(&folder, "resample t.csv --method smote:percent=4e7 -o out.csv");
-    run.fails(1, &["2.0 GB of memory", "40000000 new rows"]);
+    run.fails(1, &["3.6 GB of memory", "40000000 new rows"]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn the_audit_counts_a_worked_case() {
         let kept = whole.rows_where(|row| !removed.contains(&row));
         let origins = kept.iter().map(|&row| origins[row as usize]).collect();
         let resampled = Resampled { table: whole.select(&kept), origins, notices: Vec::new() };
-        let audit = Audit::of(&table(real), &resampled).unwrap();
+        let audit = Audit::of(&table(real), &resampled.changes()).unwrap();
         let Audit { synthetic, distinct, repeat_real_row, equal_other_class, .. } = audit;
         assert_eq!([synthetic, distinct, repeat_real_row, equal_other_class], [7, 5, 3, 2]);
         assert!(audit.warning().unwrap().text.starts_with("29% of the new rows"));
@@ -29,7 +29,7 @@ fn the_audit_counts_a_worked_case() {
 #[test]
 fn rows_that_contradict_none_get_no_warning() {
     let table = dataset("car");
-    let audit = |method| Audit::of(&table, &resample(method, &table)).unwrap();
+    let audit = |method| Audit::of(&table, &resample(method, &table).changes()).unwrap();
     assert_eq!(audit("random-under"), Audit::default());
     // All 1,728 rows differ, and 518 of them are copied to bring three classes to 1,210.
     let copies = audit("random-over");

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use nominal_core::text::PlainJson;
-use nominal_core::{Notice, Sampler, Seed, Table, Working};
+use nominal_core::{Changes, Notice, Sampler, Seed, Table, Working};
 use pipeline::{Audit, Method};
 use report::terminal::table;
 use serde::Serialize;
@@ -64,11 +64,11 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     }
     let data = Dataset::read(&args.data, &args.reading.options())?;
     console.notices(data.notices());
-    let (resampled, data) = console.watch("Resampling", |progress| {
+    let (changes, data) = console.watch("Resampling", |progress| {
         let data = data.with_progress(progress);
-        args.method.resample(data.table(), seed).map(|resampled| (resampled, data))
+        args.method.changes(data.table(), seed).map(|changes| (changes, data))
     })?;
-    console.notices(&resampled.notices);
+    console.notices(&changes.notices);
     if args.explain {
         if data.data_rows() > data.table().rows() {
             console.notices(&[Notice::new(
@@ -80,15 +80,14 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     }
 
     let (written, audit) = rayon::join(
-        || data.write_resampled(&resampled.changes(), args.provenance, args.output.as_deref()),
-        || (args.json || !console.is_quiet()).then(|| Audit::of(data.table(), &resampled)),
+        || data.write_resampled(&changes, args.provenance, args.output.as_deref()),
+        || (args.json || !console.is_quiet()).then(|| Audit::of(data.table(), &changes)),
     );
     written?;
     let Some(audit) = audit.transpose()? else { return Ok(()) };
-    let classes = class_counts(data.table(), &resampled.table);
+    let classes = class_counts(data.table(), &changes);
     if args.json {
-        let notices =
-            data.notices().iter().chain(&resampled.notices).cloned().chain(audit.warning());
+        let notices = data.notices().iter().chain(&changes.notices).cloned().chain(audit.warning());
         let summary = Summary {
             method: args.method.name(),
             classes,
@@ -106,8 +105,8 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
     Ok(())
 }
 
-fn class_counts<'a>(before: &'a Table, after: &Table) -> Vec<ClassCounts<'a>> {
-    let sizes = before.class_sizes().into_iter().zip(after.class_sizes());
+fn class_counts<'a>(before: &'a Table, changes: &Changes) -> Vec<ClassCounts<'a>> {
+    let sizes = before.class_sizes().into_iter().zip(changes.class_sizes(before));
     let classes = before.schema().classes.iter().zip(sizes);
     classes.map(|(class, (before, after))| ClassCounts { class, before, after }).collect()
 }

@@ -1,8 +1,9 @@
 use nominal_core::text::quoted;
 use nominal_core::{Error, Notice, Result, Table, limits};
 
-/// What a new row takes beside its cells: its source, and what a maker has drawn for it.
-const SCRATCH_BYTES: usize = 40;
+/// What a new row takes beside its cells: its source, and what a maker draws for it or, later, what
+/// an audit and a writer keep of it.
+const SCRATCH_BYTES: usize = 80;
 
 /// How many new rows each class gets.
 #[derive(Clone, Debug)]

@@ -1,5 +1,8 @@
-use nominal_core::{Code, Notice, Origin, Resampled, Table, distinct_rows};
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use nominal_core::{Changes, Code, Column, Error, Notice, Result, Table};
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 /// How much the synthetic rows of a resampled table really add. Rows are compared by their
@@ -17,47 +20,70 @@ pub struct Audit {
     pub equal_other_class: usize,
 }
 
+/// The new rows that have the same cells and class.
+struct Alike {
+    hash: u32,
+    first: u32,
+    count: u32,
+    class: Code,
+    repeats_real_row: bool,
+    equals_other_class: bool,
+}
+
 impl Audit {
-    /// Audits `resampled` against `original`, the table that it came from.
-    pub fn of(original: &Table, resampled: &Resampled) -> nominal_core::Result<Audit> {
-        let kept = resampled.origins.partition_point(|origin| matches!(origin, Origin::Real(_)));
-        if kept == resampled.table.rows() {
+    /// Audits a sampler's `changes` to `table`. Real rows that it removed still count as real.
+    pub fn of(table: &Table, changes: &Changes) -> Result<Audit> {
+        let (Changes { made, sources, .. }, labels) = (changes, table.labels());
+        if sources.is_empty() {
             return Ok(Audit::default());
         }
-        // Real rows that a later step removed still count as real.
-        let rejoined;
-        let table = if kept == original.rows() {
-            &resampled.table
-        } else {
-            let (made, sources) = resampled.added();
-            rejoined = Resampled::adding(original, made, &sources, Vec::new())?.table;
-            &rejoined
+        // A hash table may be under half full, and holds its old entries too while it grows.
+        let most_bytes = 4 * size_of::<Alike>() * sources.len();
+        Error::check_memory(most_bytes, format_args!("the audit of {} rows", sources.len()))?;
+        let spread = |hash: u32| FxBuildHasher.hash_one(hash);
+        let has_cells = |alike: &Alike, hash: u32, columns: &[Column], row: usize| {
+            let mut pairs = made.iter().zip(columns);
+            alike.hash == hash && pairs.all(|(a, b)| a.key(alike.first as usize) == b.key(row))
         };
 
-        let first = distinct_rows(table.columns());
-        let rows = || first.iter().copied().zip(table.labels().iter().copied());
-        // For each distinct new row and class: how often it was added, and whether it is real too.
-        let mut added: FxHashMap<(u32, Code), (usize, bool)> = FxHashMap::default();
-        let mut audit = Audit::default();
-        for row in rows().skip(original.rows()) {
-            audit.synthetic += 1;
-            added.entry(row).or_default().0 += 1;
-        }
-        let mut is_mixed = vec![false; original.rows()];
-        for (first, label) in rows().take(original.rows()) {
-            is_mixed[first as usize] |= label != table.labels()[first as usize];
-            if let Some((_, is_real)) = added.get_mut(&(first, label)) {
-                *is_real = true;
+        let mut added = HashTable::<Alike>::new();
+        for_each_hash(made, |row, hash| {
+            let class = labels[sources[row] as usize];
+            let is_same = |alike: &Alike| alike.class == class && has_cells(alike, hash, made, row);
+            let new = Alike {
+                hash,
+                first: row as u32,
+                count: 0,
+                class,
+                repeats_real_row: false,
+                equals_other_class: false,
+            };
+            added
+                .entry(spread(hash), is_same, |alike| spread(alike.hash))
+                .or_insert(new)
+                .get_mut()
+                .count += 1;
+        });
+        for_each_hash(table.columns(), |row, hash| {
+            for alike in added.iter_hash_mut(spread(hash)) {
+                let is_own = alike.class == labels[row];
+                let is_known =
+                    if is_own { alike.repeats_real_row } else { alike.equals_other_class };
+                if !is_known && has_cells(alike, hash, table.columns(), row) {
+                    alike.repeats_real_row |= is_own;
+                    alike.equals_other_class |= !is_own;
+                }
             }
-        }
-        audit.distinct = added.len();
-        for ((first, label), (count, is_real)) in added {
-            let Some(&is_mixed) = is_mixed.get(first as usize) else { continue };
-            let has_other_class = is_mixed || table.labels()[first as usize] != label;
-            audit.repeat_real_row += if is_real { count } else { 0 };
-            audit.equal_other_class += if has_other_class { count } else { 0 };
-        }
-        Ok(audit)
+        });
+        let count = |test: fn(&&Alike) -> bool| {
+            added.iter().filter(test).map(|alike| alike.count as usize).sum()
+        };
+        Ok(Audit {
+            synthetic: sources.len(),
+            distinct: added.len(),
+            repeat_real_row: count(|alike| alike.repeats_real_row),
+            equal_other_class: count(|alike| alike.equals_other_class),
+        })
     }
 
     /// A warning, if many of the new rows contradict real ones.
@@ -70,5 +96,20 @@ impl Audit {
             );
             Notice::new("contradicting-rows", text)
         })
+    }
+}
+
+/// Hands `visit` each row with the hash of its cells. A block of rows is hashed column by column.
+fn for_each_hash(columns: &[Column], mut visit: impl FnMut(usize, u32)) {
+    const BLOCK: usize = 1024;
+    let rows = columns.first().map_or(0, Column::rows);
+    for start in (0..rows).step_by(BLOCK) {
+        let hashes = &mut [0; BLOCK][..BLOCK.min(rows - start)];
+        for column in columns {
+            for (hash, row) in hashes.iter_mut().zip(start..) {
+                *hash = FxBuildHasher.hash_one(*hash ^ column.key(row));
+            }
+        }
+        (start..).zip(hashes).for_each(|(row, hash)| visit(row, (*hash ^ (*hash >> 32)) as u32));
     }
 }
