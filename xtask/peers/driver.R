@@ -45,7 +45,6 @@ training_rows <- function(kind, rows, y) {
   grow <- function(class) c(class, sample(class, max(sizes) - length(class), replace = TRUE))
   switch(kind,
     plain = rows,
-    inner = sample(rows, length(rows) * 2 / 3),
     over = unlist(lapply(classes, grow)),
     under = unlist(lapply(classes, sample, min(sizes)))
   )

@@ -26,12 +26,11 @@ const ADASYN_PAPER: Task = Task::Compare {
     kinds: &["plain", "over", "over"],
 };
 
-/// `none`, `weights`, `random-under`, four oversamplers, and the inner folds of `threshold`, whose
-/// own forest is that of `none`.
+/// The usual methods but `threshold`, which reuses the forest of `none`: seven forests on each side.
 const USUAL_METHODS: Task = Task::Compare {
-    options: "--method none,weights,threshold,random-under,random-over,smote,adasyn,dec",
+    options: "--method none,weights,random-under,random-over,smote,adasyn,dec",
     repeats: 3,
-    kinds: &["plain", "plain", "under", "over", "over", "over", "over", "inner", "inner", "inner"],
+    kinds: &["plain", "plain", "under", "over", "over", "over", "over"],
 };
 
 /// A job for the Python package, in which every program is given the same array.

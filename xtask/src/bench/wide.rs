@@ -29,14 +29,33 @@ const SHAPES: &[(&str, Shape)] = &[
 struct Step {
     title: String,
     command: String,
-    /// Whether it reads the model that the last `train` wrote.
+    /// Whether it reads what an earlier step wrote to `MODEL`.
     reads_model: bool,
+}
+
+/// What is done with a saved model besides a plain `predict`.
+fn readers(model: &str) -> &'static [&'static str] {
+    match model {
+        "auto" => &[
+            "predict MODEL DATA --top 100 --reasons 3 -o OUT",
+            "evaluate MODEL DATA --report page.html",
+            "show MODEL",
+        ],
+        "c45" => &[
+            "show MODEL --as tree",
+            "show MODEL --as rules",
+            "show MODEL --as dot",
+            "show MODEL --as svg",
+        ],
+        "rules" => &["show MODEL --as card"],
+        _ => &[],
+    }
 }
 
 fn steps(shape: &Shape) -> Vec<Step> {
     let mut steps = Vec::new();
     let mut add = |title: &str, command: &str| {
-        let reads_model = command.split(' ').nth(1) == Some("MODEL");
+        let reads_model = command.split(' ').nth(1).is_some_and(|word| word.starts_with("MODEL"));
         steps.push(Step { title: title.into(), command: command.into(), reads_model });
     };
     add("inspect", "inspect DATA");
@@ -46,17 +65,25 @@ fn steps(shape: &Shape) -> Vec<Step> {
     for model in models(shape.numeric > 0) {
         add(&format!("train {model}"), &format!("train DATA --model {model} -o MODEL"));
         add(&format!("predict {model}"), &format!("predict MODEL DATA -o {RESULT}"));
-        for form in ["tree", "rules", "dot", "svg"].iter().filter(|_| model == "c45") {
-            add(&format!("show {model} as {form}"), &format!("show MODEL --as {form}"));
+        for command in readers(model) {
+            let title = command.replace(" MODEL", "").replace(" DATA", "").replace(" -o OUT", "");
+            add(&format!("{title}, with {model}"), &command.replace("OUT", RESULT));
         }
     }
-    for method in ["weights", "threshold"] {
-        add(
-            &format!("train c45 with {method}"),
-            &format!("train DATA --model c45 --method {method} -o MODEL"),
-        );
+    for options in ["--method weights", "--method calibrate", "--method threshold", "--recall 0.9"]
+    {
+        add(&format!("train c45 {options}"), &format!("train DATA --model c45 {options} -o MODEL"));
+    }
+    for ending in ["arff", "parquet", "xlsx"] {
+        // The file stands where a model does, so that it is read only if it was written.
+        add(&format!("write {ending}"), &format!("resample DATA --method none -o MODEL.{ending}"));
+        add(&format!("read {ending}"), &format!("inspect MODEL.{ending}"));
     }
     add("compare on 3 folds", "compare DATA --folds 3 --repeats 1");
+    add(
+        "compare forests, with a page and an export",
+        "compare DATA --model forest --folds 3 --repeats 1 --report page.html --export study",
+    );
     steps
 }
 
@@ -76,7 +103,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         println!("\n### {name}: {}, and ten times the rows", Data::Generated(shape));
         print_header(&["command", "seconds", "at 10×", "growth", "peak MB", "at 10×", "growth"]);
         let mut failures = Vec::new();
-        // A `train` and the steps that read its model run together or not at all.
+        // A step and those that read what it wrote run together or not at all.
         let steps = steps(&shape);
         let groups = steps.chunk_by(|_, next| next.reads_model);
         for group in groups.filter(|group| group.iter().any(is_wanted)) {
@@ -84,7 +111,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
             for step in group {
                 let (costs, failure) = measure(&bench, args.cap, step, tables)?;
                 if !tables.is_empty() {
-                    print_costs(&step.title, &costs, failure.as_ref().map_or("no model", word));
+                    print_costs(&step.title, &costs, failure.as_ref().map_or("no input", word));
                 }
                 if !step.reads_model {
                     tables = &tables[..costs.len()];
@@ -111,7 +138,7 @@ fn measure(
     let mut costs = Vec::new();
     for (size, table) in tables.iter().enumerate() {
         let command =
-            step.command.replace("DATA", table).replace("MODEL", &format!("model-{size}.json"));
+            step.command.replace("DATA", table).replace("MODEL", &format!("saved-{size}"));
         match bench.best(&bench.evenhand(&command), Some(cap)) {
             Ok(cost) => costs.push(cost),
             Err(error) => return Ok((costs, Some(error.downcast()?))),

@@ -74,8 +74,17 @@ fn test_on_arm(packages: &[&str]) -> Result<()> {
     let toolchain = Toolchain::cross()?;
     let mut cargo = toolchain.cargo_for_arm("test")?;
     cargo.args(packages).args(["--tests", "--no-fail-fast"]);
-    // The emulator itself does not fit in the address space that these tests allow.
-    cargo.args(["--", "--skip", "limits::"]);
+    // The emulator itself does not fit in the address space that the limits' tests allow, and the
+    // commands in the docs are too large for it.
+    cargo.args([
+        "--",
+        "--skip",
+        "limits::",
+        "--skip",
+        "the_readme_runs",
+        "--skip",
+        "the_manual_runs",
+    ]);
     run_step(cargo.env("EVENHAND_UNDER_TEST", emulated(&toolchain)?))
 }
 
