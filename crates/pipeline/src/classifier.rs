@@ -8,6 +8,8 @@ use crate::{AnyModel, Calibrator, Decision};
 
 /// Rows are scored in blocks of about this many cells, between which the work can be cancelled.
 const BLOCK_CELLS: usize = 1 << 22;
+/// The same for a model that compares each row with the training rows that it holds.
+const SLOW_BLOCK_CELLS: usize = 1 << 18;
 
 /// What a [`Pipeline`](crate::Pipeline) learns, and what a model file holds: a model, perhaps a
 /// calibrator, and a decision rule.
@@ -130,7 +132,9 @@ impl Classifier {
 
     /// Scores and decides rows whose columns are in the order and codes of [`Model::schema`].
     pub fn predict_columns(&self, columns: &[Column], progress: &Progress) -> Result<Predictions> {
-        let (rows, block) = (columns[0].rows(), BLOCK_CELLS.div_ceil(columns.len()));
+        let is_slow = matches!(self.model(), AnyModel::Knn(_) | AnyModel::Svm(_));
+        let cells = if is_slow { SLOW_BLOCK_CELLS } else { BLOCK_CELLS };
+        let (rows, block) = (columns[0].rows(), cells.div_ceil(columns.len()));
         progress.check()?;
         let scores = if rows <= block {
             self.score_columns(columns)

@@ -24,6 +24,8 @@ pub use terms::Shape;
 
 /// The values of `c` that inner folds choose from.
 const CHOICES: [f64; 11] = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0];
+/// A loss this many times the least so far ends the search. A smaller rise can be chance.
+const CLEAR_RISE: f64 = 1.002;
 /// The share of the objective to which a model is fitted.
 const TOLERANCE: f64 = 1e-6;
 /// The same for the models of inner folds, which only rank the choices and score held-out rows.
@@ -139,10 +141,11 @@ impl Learner for LogisticLearner {
             task.advance(1)?;
             let held_out = folds.gathered(&by_fold, table.classes());
             let loss = log_loss(&held_out, table);
-            if best.as_ref().is_some_and(|&(least, ..)| loss >= least) {
-                break;
+            match best {
+                Some((least, ..)) if loss > least * CLEAR_RISE => break,
+                Some((least, ..)) if loss >= least => {}
+                _ => best = Some((loss, c, held_out)),
             }
-            best = Some((loss, c, held_out));
         }
         drop(paths);
         let (_, c, held_out) = best.expect("there is a choice");
