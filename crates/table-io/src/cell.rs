@@ -50,6 +50,7 @@ impl<'a> Cell<'a> {
     }
 
     /// The cell as a name, or as text to write.
+    #[inline]
     pub(crate) fn into_text(self) -> Cow<'a, str> {
         match self {
             Cell::Text(text) => text,

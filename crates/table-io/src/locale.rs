@@ -107,6 +107,7 @@ impl Locale {
     }
 
     /// `text` without the spaces around it, unless they belong to it.
+    #[inline]
     pub(crate) fn tidy<'a>(&self, text: Cow<'a, str>) -> Cow<'a, str> {
         match text {
             _ if self.is_literal => text,
@@ -117,6 +118,7 @@ impl Locale {
     }
 
     /// Whether `text` is missing in any column.
+    #[inline]
     pub(crate) fn is_missing(&self, text: &str) -> bool {
         let is_missing_number = || self.decimal.parse(text).is_some_and(|n| self.stands_in(n));
         matches!(text, "" | "?") && !self.is_literal

@@ -221,7 +221,9 @@ impl<'a> Interpreter<'a> {
             return Ok(());
         }
         let mut by_unit = FxHashMap::default();
-        for &&(id, text) in &stray {
+        // A unit that over half of the cells have shows among the first that have no plain number.
+        let has_units = stray.iter().take(200).any(|(_, text)| Amount::cut(text).is_some());
+        for &&(id, text) in stray.iter().filter(|_| has_units) {
             if let Some(amount) = Amount::cut(text) {
                 *by_unit.entry(amount.key()).or_insert(0) += words.counts[id];
             }

@@ -34,23 +34,25 @@ impl<'a> Words<'a> {
             texts: Vec::with_capacity(most),
             values: Vec::new(),
             counts: Vec::new(),
-            ids: Vec::with_capacity(column.codes.len()),
+            ids: Vec::new(),
         };
+        let mut ids = Vec::with_capacity(column.codes.len());
         for (length, cells) in column.chunks {
-            let ids: Vec<u32> =
+            let id_of_code: Vec<u32> =
                 cells.into_iter().map(|cell| words.id(cell, &mut known, locale)).collect();
-            let codes = &column.codes[words.ids.len()..][..length];
-            words.ids.extend(codes.iter().map(|&code| ids[usize::from(code)]));
+            let codes = &column.codes[ids.len()..][..length];
+            ids.extend(codes.iter().map(|&code| id_of_code[usize::from(code)]));
         }
         if let Some(rows) = rows {
-            words.ids = nominal_core::gather(&words.ids, rows);
+            ids = nominal_core::gather(&ids, rows);
         }
-        words.counts = vec![0; words.texts.len()];
-        words.ids.iter().for_each(|&id| words.counts[id as usize] += 1);
-        words
+        let mut counts = vec![0; words.texts.len()];
+        ids.iter().for_each(|&id| counts[id as usize] += 1);
+        Words { counts, ids, ..words }
     }
 
     /// A value and the text that spells it are one entry, unless the text could mean something else.
+    #[inline]
     fn id(&mut self, cell: Cell<'a>, known: &mut HashTable<u32>, locale: &Locale) -> u32 {
         let stands_apart = |value: Option<Value>| match value {
             Some(Value::Number(number)) => number.fract() != 0.0,

@@ -25,6 +25,12 @@ impl<'a> Amount<'a> {
     pub(crate) fn cut(text: &'a str) -> Option<Amount<'a>> {
         let is_digit = |c: char| c.is_ascii_digit();
         let (before, rest) = text.split_at(text.find(is_digit)?);
+        let sign = before.trim_matches(['-', '\u{2212}', '+']);
+        if sign.contains(['#', '<', '>'])
+            || sign.contains(char::is_alphabetic) && !is_currency(sign)
+        {
+            return None;
+        }
         let run = rest.find(|c| !is_digit(c) && !".,' \u{a0}\u{202f}".contains(c));
         let (digits, after) = rest.split_at(rest[..run.unwrap_or(rest.len())].rfind(is_digit)? + 1);
         let (before, digits) = match before.strip_suffix('.') {
@@ -35,10 +41,8 @@ impl<'a> Amount<'a> {
         };
         let is_negative = before.contains(['-', '\u{2212}']);
         let before = before.trim_matches(['-', '\u{2212}', '+']);
-        let is_code = before.contains(char::is_alphabetic) && !is_currency(before)
-            || before.contains(['#', '<', '>']);
         let number = if is_negative { format!("-{digits}").into() } else { digits.into() };
-        (!is_code && after.chars().count() <= 12 && is_number(digits)).then_some(Amount {
+        (after.chars().count() <= 12 && is_number(digits)).then_some(Amount {
             before,
             number,
             after,

@@ -8,12 +8,15 @@ use unicode_normalization::UnicodeNormalization;
 use super::numbers::is_digits;
 
 /// Whether `text` is missing among numbers or dates. Among words it may mean Namibia or "no allergy".
+#[inline]
 pub(crate) fn is_missing_mark(text: &str) -> bool {
     const WORDS: [&str; 14] = [
         "NA", "N/A", "n.a.", "<NA>", "NaN", "-NaN", "NaT", "null", "(null)", "<null>", "[null]",
         "\\N", "..", "#N/A",
     ];
     match text.as_bytes() {
+        // This runs on every value of an identifier, and most of those end with a digit.
+        [.., b'0'..=b'9'] => is_error_value(text),
         // SAS, SPSS and Stata
         [b'.'] | [b'.', b'_' | b'a'..=b'z' | b'A'..=b'Z'] => true,
         // Python and Julia
@@ -23,6 +26,7 @@ pub(crate) fn is_missing_mark(text: &str) -> bool {
 }
 
 /// Whether `text` is an error of Excel, in any language, or of LibreOffice. It is never a category.
+#[inline]
 pub(crate) fn is_error_value(text: &str) -> bool {
     match text.as_bytes() {
         b"#N/A" | b"#NV" | b"#N/D" | b"#N/B" => true,
