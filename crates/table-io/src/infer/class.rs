@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use super::identifier::words_of;
 use super::interpreter::{FEW_VALUES, Interpreter, as_missing};
 use super::requests::Request;
-use crate::cell::Cell;
 use crate::error::{Error, Result};
 use crate::locale::Locale;
 use crate::read::columns::Cells;
@@ -225,9 +224,8 @@ fn count_values(cells: &Cells, limit: usize, locale: &Locale) -> usize {
         }
         Cells::Words(words) => {
             let mut seen = FxHashSet::default();
-            let cells = words.chunks.iter().flat_map(|(_, cells)| cells);
-            let texts =
-                cells.map(Cell::borrowed).map(|cell| locale.tidy(cell.into_text()).to_lowercase());
+            let cells = words.chunks.iter().flat_map(|(_, distinct)| distinct.cells());
+            let texts = cells.map(|cell| locale.tidy(cell.into_text()).to_lowercase());
             texts
                 .filter(|text| !locale.is_missing_number(text) && seen.insert(text.clone()))
                 .take(limit)

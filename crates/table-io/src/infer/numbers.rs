@@ -215,15 +215,18 @@ impl<'a> Interpreter<'a> {
     /// Stops at a column that is mostly numbers, with or without one unit, or whose many numbers
     /// stand beside only a word or two.
     pub(super) fn check_not_spoilt_numbers(&self, words: &Words, known: &[Entry]) -> Result<()> {
+        // A column with no number among its first values is plain text, and may have millions of them.
+        let has_number = |&(_, text): &Entry| is_number(text) || Amount::cut(text).is_some();
+        if !known.iter().take(1000).any(has_number) {
+            return Ok(());
+        }
         let stray: Vec<&Entry> = known.iter().filter(|(_, text)| !is_number(text)).collect();
         let (total, text) = (words.cells(known), words.cells(stray.iter().copied()));
         if known.len() <= FEW_VALUES && text * 10 >= total {
             return Ok(());
         }
         let mut by_unit = FxHashMap::default();
-        // A unit that over half of the cells have shows among the first that have no plain number.
-        let has_units = stray.iter().take(200).any(|(_, text)| Amount::cut(text).is_some());
-        for &&(id, text) in stray.iter().filter(|_| has_units) {
+        for &&(id, text) in &stray {
             if let Some(amount) = Amount::cut(text) {
                 *by_unit.entry(amount.key()).or_insert(0) += words.counts[id];
             }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::columns::{self, CHUNK_ROWS, Cells, Plan, Seen, Sink};
+use super::columns::{self, CHUNK_ROWS, Cells, Distinct, Plan, Seen, Sink};
 use crate::cell::Cell;
 use crate::error::Result;
 use crate::locale::Locale;
@@ -54,8 +54,10 @@ pub(crate) fn collect<'a, R: FnMut(usize, &mut Vec<Cell<'a>>) -> Result<()>>(
                 }
             }
         }
-        let close =
-            |(seen, known): (Seen<'a>, Dictionary<'a>)| Seen { cells: known.into_cells(), ..seen };
+        let close = |(seen, known): (Seen<'a>, Dictionary<'a>)| Seen {
+            cells: Distinct::Cells(known.into_cells()),
+            ..seen
+        };
         Ok(states.into_iter().map(close).collect())
     };
     let sinks = columns::sinks(&mut columns, &lengths);

@@ -3,6 +3,8 @@
 //! Rows are read in chunks, in parallel, and each chunk writes straight into its own part of every
 //! column. A chunk numbers the distinct cells that it meets, so that each is examined only once.
 
+use std::borrow::Cow;
+
 use crate::cell::{Cell, Value};
 use crate::error::Result;
 use crate::limits::check_memory;
@@ -34,7 +36,36 @@ pub(crate) enum Cells<'a> {
 #[derive(Default)]
 pub(crate) struct Chunked<'a> {
     pub(super) codes: Vec<u16>,
-    pub(crate) chunks: Vec<(usize, Vec<Cell<'a>>)>,
+    pub(crate) chunks: Vec<(usize, Distinct<'a>)>,
+}
+
+/// The cell of each of a chunk's codes.
+pub(crate) enum Distinct<'a> {
+    Cells(Vec<Cell<'a>>),
+    /// As delimited text spells them, which takes half the room, with the function that unquotes one.
+    Spelled(Vec<&'a [u8]>, fn(&[u8]) -> Cow<str>),
+}
+
+impl Default for Distinct<'_> {
+    fn default() -> Self {
+        Distinct::Cells(Vec::new())
+    }
+}
+
+impl<'a> Distinct<'a> {
+    pub(super) fn len(&self) -> usize {
+        match self {
+            Distinct::Cells(cells) => cells.len(),
+            Distinct::Spelled(cells, _) => cells.len(),
+        }
+    }
+
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell<'a>> {
+        (0..self.len()).map(|code| match self {
+            Distinct::Cells(cells) => cells[code].clone(),
+            Distinct::Spelled(cells, unquote) => Cell::Text(unquote(cells[code])),
+        })
+    }
 }
 
 /// One chunk's part of a column.
@@ -47,8 +78,7 @@ pub(super) enum Sink<'b> {
 /// What a chunk learned about a column.
 #[derive(Default)]
 pub(super) struct Seen<'a> {
-    /// The cell of each code.
-    pub(super) cells: Vec<Cell<'a>>,
+    pub(super) cells: Distinct<'a>,
     pub(super) missing: Option<String>,
     /// Whether a column that was to be numbers must be read again as words.
     pub(super) gave_up: bool,

@@ -39,7 +39,7 @@ impl<'a> Words<'a> {
         let mut ids = Vec::with_capacity(column.codes.len());
         for (length, cells) in column.chunks {
             let id_of_code: Vec<u32> =
-                cells.into_iter().map(|cell| words.id(cell, &mut known, locale)).collect();
+                cells.cells().map(|cell| words.id(cell, &mut known, locale)).collect();
             let codes = &column.codes[ids.len()..][..length];
             ids.extend(codes.iter().map(|&code| id_of_code[usize::from(code)]));
         }

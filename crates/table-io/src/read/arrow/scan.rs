@@ -10,7 +10,7 @@ use crate::cell::Cell;
 use crate::error::{Error, Result};
 use crate::locale::Locale;
 use crate::read::collect::Dictionary;
-use crate::read::columns::{Cells, Chunked, Seen};
+use crate::read::columns::{Cells, Chunked, Distinct, Seen};
 
 /// [`Cells::Skipped`] if some cell is not plainly a number.
 pub(super) fn numbers(
@@ -78,7 +78,7 @@ pub(super) fn words(
             _ => column.codes.extend((0..array.len()).map(|row| keyed(row, None))),
         );
         let cells = known.into_cells().into_iter().map(Cell::into_owned);
-        column.chunks.push((array.len(), cells.collect()));
+        column.chunks.push((array.len(), Distinct::Cells(cells.collect())));
     }
     check_length(column.codes.len(), rows)?;
     Ok(Cells::Words(column))

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::split::unquoted;
-use crate::cell::Cell;
+use crate::read::columns::Distinct;
 
 #[derive(Default)]
 pub(super) struct Dictionary<'a> {
@@ -27,9 +27,8 @@ impl<'a> Dictionary<'a> {
         known.copied().unwrap_or_else(|| self.add(cell, packed))
     }
 
-    /// The cell of each code.
-    pub(super) fn into_cells(self) -> Vec<Cell<'a>> {
-        self.cells.into_iter().map(|cell| Cell::Text(unquoted(cell))).collect()
+    pub(super) fn into_cells(self) -> Distinct<'a> {
+        Distinct::Spelled(self.cells, unquoted)
     }
 
     #[cold]
