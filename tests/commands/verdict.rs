@@ -193,3 +193,14 @@ fn another_method_can_be_the_baseline() {
         &["no method clearly beats random-under"],
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_command_runs_when_a_name_has_a_line_break() {
+    let folder = Folder::with(flagged().replace("class", "\"the\n100% class\""));
+    let out =
+        folder.shell("\"$0\" compare t.csv --model id3 -m weights --target 'the\n100% class'").out;
+    let command = out.lines().last().unwrap().trim().strip_prefix("evenhand ").unwrap();
+    let run = folder.shell(&format!("\"$0\" {command}"));
+    assert_eq!(run.code, Some(0), "{command}: {}", run.err);
+}

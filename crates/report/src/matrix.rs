@@ -6,7 +6,7 @@ use experiments::{Among, Comparison, Metric, Ranking};
 use nominal_core::Working;
 
 use crate::findings::in_a_sentence;
-use crate::study::{Study, figure, p_value};
+use crate::study::{Study, figure, p_in_a_sentence, p_value};
 
 pub(crate) struct Matrix<'a> {
     pub(crate) among: Among,
@@ -151,9 +151,9 @@ pub(crate) fn friedman(ranking: &Ranking) -> String {
     let Some(test) = ranking.friedman else { return "All tie on every table.".into() };
     let finding =
         if test.is_clear() { "differ by more than chance" } else { "may differ by chance alone" };
-    let p = if test.p < 0.001 { "< 0.001".into() } else { format!("= {}", p_value(test.p)) };
+    let p = p_in_a_sentence(test.p);
     format!(
-        "By Friedman's test the ranks {finding} (chi-squared = {:.2}, df = {}, p {p}). Nemenyi's critical \
+        "By Friedman's test the ranks {finding} (chi-squared = {:.2}, df = {}, {p}). Nemenyi's critical \
          difference between two mean ranks is {:.2}.",
         test.statistic,
         ranking.ranks.len() - 1,

@@ -104,3 +104,7 @@ pub(crate) fn figure(value: Option<f64>) -> String {
 pub(crate) fn p_value(p: f64) -> String {
     if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }
 }
+
+pub(crate) fn p_in_a_sentence(p: f64) -> String {
+    if p < 0.001 { "p < 0.001".into() } else { format!("p = {p:.3}") }
+}

@@ -36,6 +36,14 @@ pub fn shell_command(words: impl IntoIterator<Item: AsRef<str>>) -> String {
         if !word.is_empty() && !word.starts_with('=') && word.chars().all(is_safe) {
             return word.into();
         }
+        if nominal_core::text::plain(word) != word {
+            // A line break or the like could not be shown or copied, so the shell makes it.
+            let byte = |byte: u8| match is_safe(byte.into()) && byte.is_ascii() && byte != b'-' {
+                true => char::from(byte).to_string(),
+                false => format!("\\{byte:03o}"),
+            };
+            return format!("\"$(printf '{}')\"", word.bytes().map(byte).collect::<String>());
+        }
         format!("'{}'", word.replace('\'', r"'\''"))
     };
     words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<String>>().join(" ")

@@ -21,7 +21,7 @@ pub(crate) enum Experiments {
     #[command(alias = "noise")]
     Verdict {
         /// The number of tables of each kind
-        #[arg(long, default_value_t = 400)]
+        #[arg(long, default_value_t = 200)]
         tables: usize,
     },
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use experiments::{Comparison, Experiment, Goal, Method, Metric, NamedLearner};
 use metrics::significance::mean;
+use metrics::{Curves, Mark, Tally};
 use nominal_core::{Learner, Seed, Table, Working};
 use pipeline::Pipeline;
 use rayon::prelude::*;
@@ -105,8 +106,15 @@ fn truth(
 ) -> Result<BTreeMap<Metric, f64>> {
     let said = pipeline.fit(table, seed)?.model.predict(fresh)?;
     let labels = fresh.labels_as(table.schema())?;
-    let found = metrics::evaluate(&labels, &said.scores, &said.classes, pipeline.goal, None)?;
-    Ok(found.metrics.into_iter().filter_map(|(metric, it)| Some((metric, it?.value))).collect())
+    let goal = pipeline.goal;
+    let marks = Mark::each(&labels, &said.scores, &said.classes, goal.positive);
+    let (tally, curves) = (Tally::of(&marks, 2), Curves::of(&marks, goal.positive));
+    let figure = |metric| match metric {
+        Metric::RocAuc | Metric::PrAuc => curves.as_ref().map(|curves| curves.area(metric)),
+        Metric::LogLoss => mean(marks.iter().map(|mark| mark.log_loss)),
+        _ => tally.figure(metric, goal),
+    };
+    Ok(Metric::ALL.into_iter().filter_map(|metric| Some((metric, figure(metric)?))).collect())
 }
 
 fn share(flags: impl Iterator<Item = bool>) -> f64 {
@@ -147,6 +155,7 @@ fn errors(tables: usize) -> Result<bool> {
         results
             .rows
             .push(row(name, [winners, false_ones].into_iter().chain(coverage).map(percent)));
+        eprintln!("{}", results.rows[at].join("  "));
     }
     print_table(&results);
     Ok(is_sound)

@@ -37,6 +37,16 @@ pub(super) fn matrix(matrix: &Matrix) -> String {
     table(&cells, matrix.tables.len(), |row, column| matrix.is_best(row, column))
 }
 
+/// A column's heading, in short lines, so that eight methods fit the width of a page.
+fn heading(text: &str) -> String {
+    let lines: Vec<String> = text.split_inclusive(['-', ':', '+']).map(escaped).collect();
+    if lines.len() > 1 {
+        format!("\\shortstack[r]{{{}}}", lines.join(r"\\"))
+    } else {
+        lines.concat()
+    }
+}
+
 /// A floating table, with a rule above the row `totals`. `is_bold` counts columns after the first.
 pub(super) fn table(
     table: &Working,
@@ -45,7 +55,7 @@ pub(super) fn table(
 ) -> String {
     let line = |cells: Vec<String>| format!("    {} \\\\\n", cells.join(" & "));
     let rule = "    \\hline\n";
-    let mut rows = line(table.header.iter().map(|cell| escaped(cell)).collect()) + rule;
+    let mut rows = line(table.header.iter().map(|cell| heading(cell)).collect()) + rule;
     for (at, row) in table.rows.iter().enumerate() {
         let cell = |(column, cell): (usize, &String)| match column > 0 && is_bold(at, column - 1) {
             true => format!("\\textbf{{{}}}", escaped(cell)),
