@@ -81,10 +81,11 @@ fn the_interval_allows_for_training_sets_that_overlap() {
     let gain = outcomes[1].difference.unwrap();
     // Leaving out one of the 60 usual rows moves the figure as if there were 59.
     let error = 0.1 * 60.0 / 59.0 * (1.0f64 / 3.0 + 22.0 / 44.0).sqrt();
+    near(gain.high, 0.3 + 4.302_652_73 * error, 1e-8, "the upper end");
     // Four unseen rare rows could take the recall from 1 to 0.6 with weights, and from 0 to 0.4 without.
-    let error = error.hypot(0.7 * (0.4 + 0.4) / 2.0 / 1.959_963_985);
+    let error = error.max(0.7 * (0.4 + 0.4) / 2.0 / 1.959_963_985);
     near(gain.mean, 0.3, 1e-12, "the mean");
-    near(gain.low, 0.3 - 4.302_652_73 * error, 1e-8, "the interval");
+    near(gain.low, 0.3 - 4.302_652_73 * error, 1e-8, "the lower end");
     // With two degrees of freedom, p = 1 − t / √(2 + t²).
     let t = 0.3 / error;
     near(gain.p, 1.0 - t / (2.0 + t * t).sqrt(), 1e-9, "p");

@@ -8,11 +8,12 @@
 use nominal_core::{Code, gather};
 use rustc_hash::FxHashMap;
 
-use crate::influence::{Influence, Tested};
-use crate::significance::{Student, mean, mean_and_deviation};
-use crate::{Difference, Goal, Interval, Mark, Metric, Tally};
+use crate::influence::Tested;
+use crate::significance::{Student, mean};
+use crate::{Difference, Estimate, Goal, Interval, Mark, Metric, Tally};
 
-/// The share of the unseen cases that a difference allows for, on which the two pipelines disagree.
+/// A difference's interval is never narrower than if the two pipelines disagreed on this share of the
+/// unseen cases.
 const UNSEEN_DISAGREEMENTS: f64 = 0.7;
 
 /// The test sets that figures come from: one, or the folds of each repeat of a cross-validation.
@@ -30,47 +31,6 @@ struct Repeat {
     ends: Vec<usize>,
     /// Each tested row's group, numbered from 0, and the number of groups.
     groups: Option<(Vec<u32>, usize)>,
-}
-
-/// One pipeline's figure for one metric, with what is needed to say how sure it is.
-#[derive(Clone, Debug)]
-pub struct Estimate {
-    metric: Metric,
-    /// For each repeat, unless the figure is undefined in it. At least one is defined.
-    repeats: Vec<Option<Influence>>,
-    /// For a plain share, the rows that it is a share of.
-    whole: Option<f64>,
-    case_rows: f64,
-    /// The independent cases of the scarcer kind, positive or not.
-    scarce_cases: f64,
-}
-
-impl Estimate {
-    /// The mean over the repeats in which the figure is defined.
-    pub fn value(&self) -> f64 {
-        self.mean(|repeat| repeat.value)
-    }
-
-    /// The sample standard deviation over those repeats. It shows only how much the deal of the
-    /// folds matters.
-    pub fn deviation(&self) -> Option<f64> {
-        let values: Vec<f64> = self.repeats.iter().flatten().map(|repeat| repeat.value).collect();
-        mean_and_deviation(&values).1
-    }
-
-    fn mean(&self, figure: impl Fn(&Influence) -> f64) -> f64 {
-        mean(self.repeats.iter().flatten().map(figure)).expect("a repeat is defined")
-    }
-
-    /// The value and the pooled figure. Average precision runs high in a small fold, so an interval
-    /// surrounds both.
-    fn centres(&self) -> [f64; 2] {
-        [self.value(), self.mean(|repeat| repeat.pooled)]
-    }
-
-    fn room(&self) -> [f64; 2] {
-        [0, 1].map(|side| self.mean(|repeat| repeat.room[side]))
-    }
 }
 
 /// The variance of a figure.
@@ -151,7 +111,7 @@ impl Design {
     /// The figure's 95% interval.
     pub fn interval(&self, estimate: &Estimate) -> Interval {
         let rows = estimate.repeats.iter().map(|repeat| repeat.as_ref().map(|it| &it.rows[..]));
-        let Variance { total, of_rows, student } = self.variance(rows);
+        let Variance { total, of_rows, student } = self.variance(rows, estimate);
         let ([value, pooled], critical) = (estimate.centres(), student.critical());
         if let Some(whole) = estimate.whole {
             let effect = if of_rows > 0.0 { total / of_rows } else { 0.0 };
@@ -171,14 +131,14 @@ impl Design {
             (Some(only), None) | (None, Some(only)) => Some(only.rows.clone()),
             (None, None) => None::<Vec<f64>>,
         });
-        let Variance { total, student, .. } = self.variance(pairs);
+        let Variance { total, student, .. } = self.variance(pairs, estimate);
         // A decision is right or wrong, but two scores of one row seldom lie at opposite ends.
         let is_smooth = estimate.metric.is_from_scores();
         let unseen =
             UNSEEN_DISAGREEMENTS / if is_smooth { estimate.scarce_cases.sqrt() } else { 1.0 };
         let (ours, theirs) = (estimate.room(), baseline.room());
         let [down, up] = [ours[0] + theirs[1], ours[1] + theirs[0]]
-            .map(|room| libm::hypot(total.sqrt(), unseen * room / Student::NORMAL.critical()));
+            .map(|room| total.sqrt().max(unseen * room / Student::NORMAL.critical()));
 
         let [mean, pooled] = [0, 1].map(|at| estimate.centres()[at] - baseline.centres()[at]);
         let (least, most, critical) = (mean.min(pooled), mean.max(pooled), student.critical());
@@ -192,8 +152,12 @@ impl Design {
         Difference { mean, low, high, p, p_holm: p, folds }
     }
 
-    /// From each repeat's influences, where it has any.
-    fn variance(&self, repeats: impl Iterator<Item = Option<impl AsRef<[f64]>>>) -> Variance {
+    /// From each repeat's influences, where it has any, on the metric of `estimate`.
+    fn variance(
+        &self,
+        repeats: impl Iterator<Item = Option<impl AsRef<[f64]>>>,
+        estimate: &Estimate,
+    ) -> Variance {
         let each = self.repeats.iter().zip(repeats);
         let each: Vec<_> =
             each.filter_map(|(repeat, rows)| Some(repeat.variances(rows?.as_ref()))).collect();
@@ -206,7 +170,16 @@ impl Design {
         let total = of_groups.max(of_folds);
         let added = if total > 0.0 { 1.0 - of_groups / total } else { 0.0 };
         let freedom = 1.0 / (1.0 / group_freedom.max(1.0) + added * added / fold_freedom);
-        Variance { total: total * self.correction, of_rows, student: Student { freedom } }
+        // A plain share such as recall moves with where one model's cut happens to fall, which the
+        // mean over the folds hides. It shows as folds that differ by clearly more than their rows do.
+        let noise = of_groups * (1.0 + (2.0 / fold_freedom).sqrt());
+        let of_model = (of_folds - noise).max(0.0) * first.ends.len() as f64;
+        let of_model = if estimate.whole.is_some() { of_model } else { 0.0 };
+        Variance {
+            total: total * self.correction + of_model,
+            of_rows,
+            student: Student { freedom },
+        }
     }
 }
 

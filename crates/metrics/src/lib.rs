@@ -12,6 +12,7 @@
 mod areas;
 mod curves;
 mod design;
+mod estimate;
 mod evaluation;
 mod friedman;
 mod goal;
@@ -24,7 +25,8 @@ pub mod significance;
 mod tally;
 
 pub use curves::Curves;
-pub use design::{Design, Estimate};
+pub use design::Design;
+pub use estimate::Estimate;
 pub use evaluation::{ClassFigures, Evaluation, confusion, evaluate};
 pub use friedman::Friedman;
 pub use goal::{Aim, Goal};
