@@ -36,6 +36,8 @@ struct Repeat {
 /// The variance of a figure.
 struct Variance {
     total: f64,
+    /// What one model's own luck adds to it.
+    of_model: f64,
     /// What it would be in one test of independent rows.
     of_rows: f64,
     student: Student,
@@ -111,12 +113,16 @@ impl Design {
     /// The figure's 95% interval.
     pub fn interval(&self, estimate: &Estimate) -> Interval {
         let rows = estimate.repeats.iter().map(|repeat| repeat.as_ref().map(|it| &it.rows[..]));
-        let Variance { total, of_rows, student } = self.variance(rows, estimate);
+        let Variance { total, of_model, of_rows, student } = self.variance(rows, estimate);
         let ([value, pooled], critical) = (estimate.centres(), student.critical());
         if let Some(whole) = estimate.whole {
             let effect = if of_rows > 0.0 { total / of_rows } else { 0.0 };
             let least = self.correction * if of_rows > 0.0 { 1.0 } else { estimate.case_rows };
-            return Interval::wilson(value, whole / effect.max(least), critical);
+            let Interval { low, high, .. } =
+                Interval::wilson(value, whole / effect.max(least), critical);
+            let [down, up] =
+                [value - low, high - value].map(|it| libm::hypot(it, critical * of_model.sqrt()));
+            return Interval { value, low: (value - down).max(0.0), high: (value + up).min(1.0) };
         }
         let [down, up] = estimate.room().map(|room| libm::hypot(critical * total.sqrt(), room));
         let (least, most) = estimate.metric.range();
@@ -131,14 +137,15 @@ impl Design {
             (Some(only), None) | (None, Some(only)) => Some(only.rows.clone()),
             (None, None) => None::<Vec<f64>>,
         });
-        let Variance { total, student, .. } = self.variance(pairs, estimate);
+        let Variance { total, of_model, student, .. } = self.variance(pairs, estimate);
+        let error = (total + of_model).sqrt();
         // A decision is right or wrong, but two scores of one row seldom lie at opposite ends.
         let is_smooth = estimate.metric.is_from_scores();
         let unseen =
             UNSEEN_DISAGREEMENTS / if is_smooth { estimate.scarce_cases.sqrt() } else { 1.0 };
         let (ours, theirs) = (estimate.room(), baseline.room());
         let [down, up] = [ours[0] + theirs[1], ours[1] + theirs[0]]
-            .map(|room| total.sqrt().max(unseen * room / Student::NORMAL.critical()));
+            .map(|room| error.max(unseen * room / Student::NORMAL.critical()));
 
         let [mean, pooled] = [0, 1].map(|at| estimate.centres()[at] - baseline.centres()[at]);
         let (least, most, critical) = (mean.min(pooled), mean.max(pooled), student.critical());
@@ -175,11 +182,7 @@ impl Design {
         let noise = of_groups * (1.0 + (2.0 / fold_freedom).sqrt());
         let of_model = (of_folds - noise).max(0.0) * first.ends.len() as f64;
         let of_model = if estimate.whole.is_some() { of_model } else { 0.0 };
-        Variance {
-            total: total * self.correction + of_model,
-            of_rows,
-            student: Student { freedom },
-        }
+        Variance { total: total * self.correction, of_model, of_rows, student: Student { freedom } }
     }
 }
 
