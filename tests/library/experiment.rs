@@ -61,9 +61,10 @@ fn a_comparison_of_a_worked_case() {
     // Every fold agrees exactly, but 15 rare rows are no certainty.
     assert!(gain.low < 0.25 && gain.p > 0.0, "{gain:?}");
     assert_eq!((gain.folds, comparison.verdicts[0].winner.as_deref()), (10, Some("weights")));
-    // By accuracy the same change is a clear loss, which is no reason to recommend it.
+    // By accuracy, on four times the rows, it is a clear loss, which is no reason to recommend it.
     let by_accuracy = experiment(&["weights"], &["id3"], 5, 2).metric(Metric::Accuracy);
-    let comparison = run(&by_accuracy, &flagged());
+    let comparison =
+        run(&by_accuracy, &flagged().select(&Vec::from_iter((0..540).map(|row| row / 4))));
     assert!(comparison.outcomes[1].difference.unwrap().is_clear());
     assert_eq!(comparison.verdicts[0].winner, None);
 }

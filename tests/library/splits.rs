@@ -45,10 +45,10 @@ fn every_tested_change_is_the_difference_of_two_means_inside_its_interval() {
                 );
             }
             let Some(it) = outcome.difference else { continue };
-            assert!(
-                it.low < it.mean && it.mean < it.high && it.high.is_finite(),
-                "case {case}: {it:?}"
-            );
+            // A share can change by no more than 1, so there the interval ends at the change.
+            let is_inside =
+                (it.low < it.mean || it.mean == -1.0) && (it.mean < it.high || it.mean == 1.0);
+            assert!(is_inside && it.low < it.high && it.high.is_finite(), "case {case}: {it:?}");
             assert_eq!(it.p < 0.05, it.low > 0.0 || it.high < 0.0, "case {case}: {it:?}");
             tested += 1;
         }
