@@ -93,7 +93,7 @@ mod tests {
     fn each_influence_is_what_leaving_the_row_out_changes() {
         let mark = |row: u16| {
             let score = f64::from(row * 7 % 11) / 10.0 + f64::from(row == 3) / 4.0;
-            Mark::new((row % 3 == 0).into(), &[1.0 - score, score], 0, 1)
+            Mark::new(row.is_multiple_of(3).into(), &[1.0 - score, score], 0, 1)
         };
         let marks: Vec<Mark> = (0..25).map(mark).collect();
         for metric in [Metric::RocAuc, Metric::PrAuc] {

@@ -105,6 +105,12 @@ impl Tested<'_> {
             let change = change(label, decided, unseen);
             room = [room[0].max(-change), room[1].max(change)];
         }
+        // G-mean stays at zero until a row is found in every class.
+        if metric == Metric::GMean && value == 0.0 {
+            let classes = (0..).zip(sizes).filter(|&(_, &size)| size > 0);
+            classes.for_each(|(class, _)| tally.shift(class, class, unseen));
+            room[1] = tally.figure(metric, goal)?;
+        }
         Some(Influence { value, pooled: value, rows, room })
     }
 
