@@ -97,7 +97,7 @@ fn a_fault_in_the_options_gets_one_message() {
     let folder = Folder::with(flagged());
     folder.write("numeric.csv", dataset("labor"));
     folder.ok("train t.csv --model forest:trees=2 -o forest.json");
-    let newer = folder.read("forest.json").replace("\"format_version\":1", "\"format_version\":9");
+    let newer = folder.read("forest.json").replace("\"format_version\":2", "\"format_version\":9");
     folder.write("newer.json", newer);
     let cases = [
         ("resampel t.csv", 2, "'resample'"),

@@ -117,7 +117,7 @@ fn a_promise_is_not_flattered_by_its_own_cut() {
             table.target("class", (0..300).map(|row| if row < 30 { "a" } else { "b" })).unwrap();
         let classifier = fit("threshold", "knn:k=40", &table).model;
         let promise = classifier.training().unwrap().promise.as_ref().unwrap();
-        promise.figure(Metric::BalancedAccuracy).unwrap().value
+        promise.value_of(Metric::BalancedAccuracy).unwrap().value
     });
     crate::near(promised.sum::<f64>() / 40.0, 0.5, 0.02, "noise");
 }
@@ -133,7 +133,7 @@ fn a_promise_holds_on_new_rows() {
         let found =
             pipeline.fit(&train, Seed(1)).unwrap().model.evaluate(&test, None, None).unwrap();
         for metric in [Metric::Recall, Metric::Precision] {
-            let promised = found.promise.as_ref().unwrap().figure(metric).unwrap().value;
+            let promised = found.promise.as_ref().unwrap().value_of(metric).unwrap().value;
             crate::near(found.evaluation.metrics[&metric].unwrap().value, promised, 0.05, model);
         }
         assert_eq!((found.shortfalls(), &found.notices), (vec![], &vec![]));

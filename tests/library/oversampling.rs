@@ -1,7 +1,7 @@
 //! The oversamplers on cases worked by hand.
 
 use experiments::Method;
-use nominal_core::{Resampled, Sampler, Seed, Table, Working};
+use nominal_core::{Resampled, Sampler, Seed, Table, TextTable};
 
 use crate::{added, dataset, near, numbers, resample, rows, spelled, table, tells};
 
@@ -21,7 +21,7 @@ fn reach(resampled: &Resampled, source: usize, column: usize) -> [f64; 2] {
     [f64::min, f64::max].map(|end| values.iter().copied().reduce(end).unwrap())
 }
 
-fn column<'a>(working: &'a Working, heading: &str) -> Vec<&'a str> {
+fn column<'a>(working: &'a TextTable, heading: &str) -> Vec<&'a str> {
     let at = working.header.iter().position(|other| other == heading).unwrap();
     working.rows.iter().map(|row| &*row[at]).collect()
 }

@@ -68,6 +68,17 @@ fn a_group_that_spans_times_is_never_on_both_sides() {
 }
 
 #[test]
+fn a_model_is_still_trained_when_every_group_spans_all_times() {
+    let table = timed().with_groups((0..1800).map(|row| row / 12).collect()).unwrap();
+    for model in ["boost", "c45:prune=rep"] {
+        crate::tells(
+            &crate::fit("threshold", model, &table).notices,
+            "too few rows, groups or times",
+        );
+    }
+}
+
+#[test]
 fn shuffled_folds_find_a_signal_that_lasts_a_month_and_time_does_not() {
     let experiment = experiment(&["none"], &["forest:trees=30"], 8, 1);
     let area = |table: &Table| run(&experiment, table).outcomes[0].mean(Metric::RocAuc).unwrap();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use nominal_core::text::plain;
-use nominal_core::{Notice, Position, Progress, Working};
+use nominal_core::{Notice, Position, Progress, TextTable};
 use report::terminal::table;
 use report::wording;
 
@@ -37,7 +37,7 @@ impl Console {
     }
 
     /// The working was asked for, so `--quiet` does not hold it back.
-    pub(crate) fn working(&self, tables: &[Working]) {
+    pub(crate) fn working(&self, tables: &[TextTable]) {
         tables.iter().for_each(|working| write(&(table(working) + "\n")));
     }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use nominal_core::text::{PlainJson, plain};
-use nominal_core::{Code, Column, MISSING, Spread, Table, Working, distinct_rows};
+use nominal_core::{Code, Column, MISSING, Spread, Table, TextTable, distinct_rows};
 use rayon::prelude::*;
 use report::terminal::table;
 use report::wording::{flag, shell_command};
@@ -163,7 +163,7 @@ fn print(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     let (data, width) = (if data == "-" { "standard input" } else { data }, summary.columns.len());
     writeln!(out, "{}: {rows} rows and {width} columns, read as {format}\n", plain(data))?;
 
-    let mut columns = Working::new("Columns", ["column", "type", "missing", "values"]);
+    let mut columns = TextTable::new("Columns", ["column", "type", "missing", "values"]);
     for ColumnSummary { name, content } in &summary.columns {
         let (kind, missing, values) = match content {
             Content::Nominal { missing, categories } => {
@@ -185,7 +185,7 @@ fn print(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
         let missing = missing.map(usize::to_string).unwrap_or_default();
         columns.rows.push(vec![(*name).to_owned(), kind.to_owned(), missing, values]);
     }
-    let mut classes = Working::new("Classes", [summary.target, "rows", "share"]);
+    let mut classes = TextTable::new("Classes", [summary.target, "rows", "share"]);
     for class in &summary.classes {
         let share = format!("{:.1}%", 100.0 * class.rows as f64 / *rows as f64);
         classes.rows.push(vec![class.name.to_owned(), class.rows.to_string(), share]);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use nominal_core::text::PlainJson;
-use nominal_core::{Changes, Notice, Sampler, Seed, Table, Working};
+use nominal_core::{Changes, Notice, Sampler, Seed, Table, TextTable};
 use pipeline::{Audit, Method};
 use report::terminal::table;
 use serde::Serialize;
@@ -112,7 +112,7 @@ fn class_counts<'a>(before: &'a Table, changes: &Changes) -> Vec<ClassCounts<'a>
 }
 
 fn in_words(classes: &[ClassCounts], audit: &Audit) -> String {
-    let mut counts = Working::new("", ["class", "before", "after"]);
+    let mut counts = TextTable::new("", ["class", "before", "after"]);
     for ClassCounts { class, before, after } in classes {
         counts.rows.push(vec![(*class).into(), before.to_string(), after.to_string()]);
     }

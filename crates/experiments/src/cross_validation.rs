@@ -1,12 +1,8 @@
 //! Runs every pipeline on every fold. Only training rows ever reach a pipeline.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use metrics::{Goal, Mark};
-use nominal_core::{Notice, Result, Scores, Seed, Table, Task};
+use nominal_core::{Notice, Result, Scores, Seed, Table, Task, map_at_most};
 use pipeline::{Method, NamedLearner, Predictions, Trained, fit_each};
-use rayon::prelude::*;
 
 use crate::plan::Plan;
 
@@ -34,26 +30,23 @@ pub(crate) type Runs = Result<Vec<Vec<Run>>>;
 impl CrossValidation<'_> {
     /// The runs of each pipeline.
     pub(crate) fn run(&self, table: &Table, plan: &Plan) -> Vec<Runs> {
-        let jobs = plan.repeats.iter().enumerate().flat_map(|(repeat, folds)| {
-            (0..folds.len()).map(move |fold| (repeat, fold, OnceLock::new()))
-        });
-        let jobs: Vec<_> = jobs.collect();
-        // One fold at a time for each thread. With a parallel iterator, a thread that waits inside
-        // one fold would start another, and memory would grow with the folds.
-        let next = AtomicUsize::new(0);
-        (0..rayon::current_num_threads()).into_par_iter().for_each(|_| {
-            while let Some((repeat, at, result)) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                result.get_or_init(|| {
-                    if let Err(cancelled) = table.progress().check() {
-                        return self.pairs.iter().map(|_| Err(cancelled.clone())).collect();
-                    }
-                    let train = table.select(&plan.training_rows(table, *repeat, *at));
-                    let fold = &plan.repeats[*repeat][*at];
-                    self.fold(&train, &table.select(&fold.test), fold.seed)
-                });
-            }
-        });
-        let mut folds = jobs.into_iter().filter_map(|job| job.2.into_inner()).map(Vec::into_iter);
+        let repeats = plan.repeats.iter().enumerate();
+        let jobs = repeats.flat_map(|(repeat, folds)| (0..folds.len()).map(move |at| (repeat, at)));
+        // One fold at a time for each thread, so that memory does not grow with the folds.
+        let folds = map_at_most(
+            rayon::current_num_threads(),
+            &jobs.collect::<Vec<_>>(),
+            |&(repeat, at)| {
+                table.progress().check()?;
+                let train = table.select(&plan.training_rows(table, repeat, at));
+                let fold = &plan.repeats[repeat][at];
+                Ok(self.fold(&train, &table.select(&fold.test), fold.seed))
+            },
+        );
+        let mut folds = match folds {
+            Ok(folds) => folds.into_iter().map(Vec::into_iter),
+            Err(cancelled) => return self.pairs.iter().map(|_| Err(cancelled.clone())).collect(),
+        };
         let mut repeats: Vec<Vec<_>> =
             plan.repeats.iter().map(|repeat| folds.by_ref().take(repeat.len()).collect()).collect();
         let next_pipeline = |_| {

@@ -166,6 +166,6 @@ fn gives_away(column: &Column, labels: &[Code], positive: Code) -> bool {
             tally.add(is_positive.into(), (2 * yes > voters).into());
         }
     }
-    let figure = tally.figure(Metric::BalancedAccuracy, Goal::of(Metric::BalancedAccuracy, 1));
+    let figure = tally.value_of(Metric::BalancedAccuracy, Goal::of(Metric::BalancedAccuracy, 1));
     labels.len() >= FEWEST_ROWS && figure.is_some_and(|figure| figure >= 0.97)
 }

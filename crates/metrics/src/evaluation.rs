@@ -98,7 +98,7 @@ impl ClassFigures {
         let of_class = |class| {
             let [precision, recall, f1] =
                 [Metric::Precision, Metric::Recall, Metric::F1].map(|it| {
-                    mean(tallies.iter().filter_map(|tally| tally.figure(it, Goal::of(it, class))))
+                    mean(tallies.iter().filter_map(|tally| tally.value_of(it, Goal::of(it, class))))
                 });
             ClassFigures { precision, recall, f1 }
         };

@@ -78,10 +78,10 @@ impl Tested<'_> {
     }
 
     fn of_decisions(&self, metric: Metric, goal: Goal) -> Option<Influence> {
-        let (value, mut tally) = (self.tally.figure(metric, goal)?, self.tally.clone());
+        let (value, mut tally) = (self.tally.value_of(metric, goal)?, self.tally.clone());
         let mut change = |label, decided, rows| {
             tally.shift(label, decided, rows);
-            let figure = tally.figure(metric, goal);
+            let figure = tally.value_of(metric, goal);
             tally.shift(label, decided, -rows);
             figure.map_or(0.0, |figure| figure - value)
         };
@@ -109,7 +109,7 @@ impl Tested<'_> {
         if metric == Metric::GMean && value == 0.0 {
             let classes = (0..).zip(sizes).filter(|&(_, &size)| size > 0);
             classes.for_each(|(class, _)| tally.shift(class, class, unseen));
-            room[1] = tally.figure(metric, goal)?;
+            room[1] = tally.value_of(metric, goal)?;
         }
         Some(Influence { value, pooled: value, rows, room })
     }

@@ -6,7 +6,7 @@
 //!
 //! let mut tally = Tally::new(2);
 //! [(1, 1), (1, 0), (0, 0), (0, 0)].into_iter().for_each(|(label, predicted)| tally.add(label, predicted));
-//! assert_eq!(tally.figure(Metric::Recall, Goal::of(Metric::Recall, 1)), Some(0.5));
+//! assert_eq!(tally.value_of(Metric::Recall, Goal::of(Metric::Recall, 1)), Some(0.5));
 //! ```
 
 mod areas;

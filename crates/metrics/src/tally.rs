@@ -77,7 +77,7 @@ impl Tally {
 
     /// The figure over the classes that have rows, unless it is undefined or comes from scores.
     /// `goal` gives the positive class, and any costs.
-    pub fn figure(&self, metric: Metric, goal: Goal) -> Option<f64> {
+    pub fn value_of(&self, metric: Metric, goal: Goal) -> Option<f64> {
         let recalls = || {
             let classes = self.right.iter().zip(&self.actual);
             classes.filter_map(move |(&right, &actual)| ratio(right.into(), actual.into()))

@@ -1,7 +1,7 @@
 //! What learns a model, and how it is handed resampled rows without leaking held-out ones.
 
 use crate::split::{Folds, LEARNER_SEED, OutOfFold, real_rows};
-use crate::{Model, Notice, Preparation, Result, Seed, Table, Working};
+use crate::{Model, Notice, Preparation, Result, Seed, Table, TextTable};
 
 /// Checked parameters that can learn a model from a table. Only [`Learner::fit`] is required.
 pub trait Learner: Send + Sync {
@@ -52,7 +52,7 @@ pub trait Learner: Send + Sync {
     }
 
     /// The figures behind [`Learner::fit_prepared`] with the same arguments, if it has any to show.
-    fn explain(&self, _: &Table, _: &dyn Preparation, _: Seed) -> Result<Vec<Working>> {
+    fn explain(&self, _: &Table, _: &dyn Preparation, _: Seed) -> Result<Vec<TextTable>> {
         Ok(Vec::new())
     }
 }
@@ -92,7 +92,7 @@ impl<L: Learner + ?Sized> Learner for &L {
         table: &Table,
         preparation: &dyn Preparation,
         seed: Seed,
-    ) -> Result<Vec<Working>> {
+    ) -> Result<Vec<TextTable>> {
         L::explain(self, table, preparation, seed)
     }
 }

@@ -1,4 +1,4 @@
-use crate::{Changes, Column, Error, Notice, Result, Seed, Table, Working};
+use crate::{Changes, Column, Error, Notice, Result, Seed, Table, TextTable};
 
 /// What a resampled row takes beside its cells: its origin, class, weight, group and time.
 const BOOKKEEPING_BYTES: usize = 40;
@@ -15,7 +15,7 @@ pub trait Sampler: Send + Sync {
     }
 
     /// The figures behind [`Sampler::resample`] with the same arguments.
-    fn explain(&self, _table: &Table, _seed: Seed) -> Result<Vec<Working>> {
+    fn explain(&self, _table: &Table, _seed: Seed) -> Result<Vec<TextTable>> {
         Ok(Vec::new())
     }
 }

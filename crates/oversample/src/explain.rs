@@ -1,14 +1,14 @@
 //! The working of an oversampler, in the order of the ADASYN-N paper's example.
 
 use nominal_core::distance::{LearnedDistance, Measure, Vdm};
-use nominal_core::{Code, Feature, MISSING, Result, Table, Working};
+use nominal_core::{Code, Feature, MISSING, Result, Table, TextTable};
 
 use crate::allocation::Allocation;
 
 /// A larger δ table is cut off here: nobody checks it by hand, and it grows as its square.
 const MOST_CATEGORIES: usize = 30;
 
-pub(crate) fn tables(allocation: &Allocation, uses_own_class: bool) -> Result<Vec<Working>> {
+pub(crate) fn tables(allocation: &Allocation, uses_own_class: bool) -> Result<Vec<TextTable>> {
     let Allocation { plan, amounts, neighbours, hardness, .. } = allocation;
     let table = plan.table;
     let mut tables = vec![class_sizes(table, amounts)];
@@ -30,7 +30,7 @@ pub(crate) fn tables(allocation: &Allocation, uses_own_class: bool) -> Result<Ve
     }
     header.push("rows seeded");
 
-    let mut seeds = Working::new("Rows seeded", header);
+    let mut seeds = TextTable::new("Rows seeded", header);
     for (at, &row) in plan.rows.iter().enumerate() {
         let class = &table.schema().classes[usize::from(table.labels()[row as usize])];
         let mut cells = vec![(row + 1).to_string(), class.clone()];
@@ -51,10 +51,10 @@ pub(crate) fn tables(allocation: &Allocation, uses_own_class: bool) -> Result<Ve
     Ok(tables)
 }
 
-fn class_sizes(table: &Table, amounts: &[usize]) -> Working {
+fn class_sizes(table: &Table, amounts: &[usize]) -> TextTable {
     let sizes = table.class_sizes();
     let largest = sizes.iter().copied().max().unwrap_or(1) as f64;
-    let mut working = Working::new(
+    let mut working = TextTable::new(
         "New rows for each class",
         ["class", "rows", "ratio to the largest", "new rows"],
     );
@@ -65,9 +65,9 @@ fn class_sizes(table: &Table, amounts: &[usize]) -> Working {
     working
 }
 
-fn measures(table: &Table, metric: &LearnedDistance) -> Vec<Working> {
+fn measures(table: &Table, metric: &LearnedDistance) -> Vec<TextTable> {
     let header = ["column", "divisor", "a missing cell stands at"];
-    let mut numeric = Working::new("δ in the numeric columns: |a − b| / divisor", header);
+    let mut numeric = TextTable::new("δ in the numeric columns: |a − b| / divisor", header);
     let mut tables = Vec::new();
     for (feature, measure) in table.schema().features.iter().zip(metric.measures()) {
         match measure {
@@ -85,7 +85,7 @@ fn measures(table: &Table, metric: &LearnedDistance) -> Vec<Working> {
     tables
 }
 
-fn deltas(feature: &Feature, vdm: &Vdm) -> Working {
+fn deltas(feature: &Feature, vdm: &Vdm) -> TextTable {
     let named =
         feature.categories().iter().map(String::as_str).zip(0..=Code::MAX).chain([("?", MISSING)]);
     let mut shown: Vec<_> = named.filter(|&(_, code)| vdm.delta(code, code).is_some()).collect();
@@ -95,7 +95,7 @@ fn deltas(feature: &Feature, vdm: &Vdm) -> Working {
         shown.truncate(MOST_CATEGORIES);
     }
     let mut working =
-        Working::new(title, [""].into_iter().chain(shown.iter().map(|&(name, _)| name)));
+        TextTable::new(title, [""].into_iter().chain(shown.iter().map(|&(name, _)| name)));
     for &(name, a) in &shown {
         let deltas = shown.iter().filter_map(|&(_, b)| vdm.delta(a, b)).map(|d| format!("{d:.3}"));
         working.rows.push([name.to_string()].into_iter().chain(deltas).collect());

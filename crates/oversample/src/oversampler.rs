@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use neighbours::Search;
 use nominal_core::distance::Distance;
-use nominal_core::{Changes, Error, Resampled, Result, Sampler, Seed, Table, Working};
+use nominal_core::{Changes, Error, Resampled, Result, Sampler, Seed, Table, TextTable};
 
 use crate::allocation::Allocation;
 use crate::amount::{Amount, Growth};
@@ -140,7 +140,7 @@ impl Sampler for Oversampler {
         Ok(changes)
     }
 
-    fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<Working>> {
+    fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<TextTable>> {
         explain::tables(&self.allocate(table, seed)?, self.maker.uses_own_class())
     }
 }

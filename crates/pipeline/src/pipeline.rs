@@ -6,7 +6,7 @@ use metrics::Goal;
 use nominal_core::split::{Folds, OutOfFold, keep_copies_together, real_rows};
 use nominal_core::text::listed;
 use nominal_core::{
-    AsIs, Code, Fitted, Learner, Model, Notice, Preparation, Remedy, Result, Seed, Table, Working,
+    AsIs, Code, Fitted, Learner, Model, Notice, Preparation, Remedy, Result, Seed, Table, TextTable,
 };
 
 use crate::training::{Promise, Training};
@@ -53,7 +53,7 @@ impl Learner for Pipeline<'_> {
         Ok(Fitted { model, notices })
     }
 
-    fn explain(&self, table: &Table, _: &dyn Preparation, seed: Seed) -> Result<Vec<Working>> {
+    fn explain(&self, table: &Table, _: &dyn Preparation, seed: Seed) -> Result<Vec<TextTable>> {
         let table = &*self.ready_to_split(table, &mut Vec::new());
         let real = if self.tunes() { table.real() } else { Cow::Borrowed(table) };
         self.learner.learner().explain(&real, self.method, seed)

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use experiments::{Aim, Comparison, Metric, Outcome, Protocol, Scheme, Verdict};
 use metrics::{Difference, Interval};
-use nominal_core::Working;
+use nominal_core::TextTable;
 use nominal_core::text::{counted, quoted};
 
 use crate::study::{figure, p_value};
@@ -72,10 +72,10 @@ impl<'a> Findings<'a> {
     }
 
     /// A row for each of [`Findings::tested`].
-    pub(crate) fn differences(&self) -> Working {
+    pub(crate) fn differences(&self) -> TextTable {
         let Comparison { metric, baseline, .. } = self.comparison;
         let title = format!("Change in {} from {}", metric.in_words(), in_a_sentence(baseline));
-        let mut table = Working::new(title, ["method", "change", "95% interval", "p (Holm)", ""]);
+        let mut table = TextTable::new(title, ["method", "change", "95% interval", "p (Holm)", ""]);
         for (outcome, change) in self.tested() {
             table.rows.push(vec![
                 outcome.method.clone(),
@@ -89,9 +89,9 @@ impl<'a> Findings<'a> {
     }
 
     /// The precision, recall and F1 of each of `classes`, with each of `outcomes`.
-    pub(crate) fn per_class(&self, classes: &[usize], outcomes: &[&Outcome]) -> Working {
+    pub(crate) fn per_class(&self, classes: &[usize], outcomes: &[&Outcome]) -> TextTable {
         let header = ["class", "method", "rows", "precision", "recall", "F1"];
-        let mut table = Working::new("Each class against the rest", header);
+        let mut table = TextTable::new("Each class against the rest", header);
         for &class in classes {
             for outcome in outcomes {
                 let (name, own) = (&self.comparison.classes[class], outcome.per_class[class]);
@@ -104,10 +104,10 @@ impl<'a> Findings<'a> {
     }
 
     /// Each figure from resampling before the split, beside the honest one.
-    pub(crate) fn inflation(&self) -> Working {
+    pub(crate) fn inflation(&self) -> TextTable {
         let title = "Resampling before the split leaks test rows, so those figures are inflated. Do not report them.";
         let header = ["method", "metric", "in-fold", "before-split (inflated)", "inflation"];
-        let mut table = Working::new(title, header);
+        let mut table = TextTable::new(title, header);
         let shown = [Metric::Accuracy, self.comparison.metric];
         for leaky in self.finished(Protocol::BeforeSplit) {
             let honest = self.honest().find(|honest| honest.method == leaky.method);

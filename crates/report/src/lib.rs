@@ -1,9 +1,9 @@
 //! Terminal tables, pictures of trees, and the results of a comparison as text, JSON or a page.
 //!
 //! ```
-//! use nominal_core::Working;
+//! use nominal_core::TextTable;
 //!
-//! let mut counts = Working::new("Rows", ["class", "rows"]);
+//! let mut counts = TextTable::new("Rows", ["class", "rows"]);
 //! counts.rows.push(vec!["rare".into(), "7".into()]);
 //! assert!(report::terminal::table(&counts).contains("rare"));
 //! ```

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use experiments::{Among, Comparison, Metric, Ranking};
-use nominal_core::Working;
+use nominal_core::TextTable;
 
 use crate::findings::in_a_sentence;
 use crate::study::{Study, figure, p_in_a_sentence, p_value};
@@ -80,8 +80,9 @@ impl<'a> Matrix<'a> {
     }
 
     /// The figures to three decimals, and below them the means and mean ranks.
-    pub(crate) fn table(&self) -> Working {
-        let mut table = Working::new(self.title(), ["table"].iter().chain(&self.columns).copied());
+    pub(crate) fn table(&self) -> TextTable {
+        let mut table =
+            TextTable::new(self.title(), ["table"].iter().chain(&self.columns).copied());
         let row = |name: &str, cells: Vec<String>| [vec![name.to_owned()], cells].concat();
         for ((name, own), figures) in
             short_names(self.tables).iter().zip(self.tables).zip(&self.figures)
@@ -122,7 +123,7 @@ pub(crate) fn short_names(tables: &[Comparison]) -> Vec<&str> {
 }
 
 /// Each method's test against the baseline over the tables.
-pub(crate) fn ranks(ranking: &Ranking) -> Working {
+pub(crate) fn ranks(ranking: &Ranking) -> TextTable {
     let noun = if matches!(ranking.among, Among::Methods(_)) { "method" } else { "model" };
     let title = format!(
         "Tests against {} over {} tables",
@@ -130,7 +131,7 @@ pub(crate) fn ranks(ranking: &Ranking) -> Working {
         ranking.tables
     );
     let mut table =
-        Working::new(title, [noun, "mean rank", "wins", "losses", "Wilcoxon p (Holm)", ""]);
+        TextTable::new(title, [noun, "mean rank", "wins", "losses", "Wilcoxon p (Holm)", ""]);
     for rank in &ranking.ranks {
         let Some(p) = rank.p_holm else { continue };
         let direction = if rank.signed_rank_sum > 0.0 { "better" } else { "worse" };

@@ -1,7 +1,7 @@
 //! Tables and paragraphs for a terminal.
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width};
-use nominal_core::Working;
+use nominal_core::TextTable;
 use nominal_core::text::plain;
 
 /// Text is laid out for this many columns.
@@ -14,16 +14,16 @@ pub fn paragraph(text: &str, indent: &str) -> String {
 }
 
 /// The title, then the table with its numbers aligned right, ending in a line break.
-pub fn table(working: &Working) -> String {
+pub fn table(working: &TextTable) -> String {
     lay_out(working, None)
 }
 
 /// A table whose first column wraps, so that it fits [`WIDTH`].
-pub(crate) fn fitted_table(working: &Working) -> String {
+pub(crate) fn fitted_table(working: &TextTable) -> String {
     lay_out(working, Some(WIDTH as u16))
 }
 
-fn lay_out(working: &Working, width: Option<u16>) -> String {
+fn lay_out(working: &TextTable, width: Option<u16>) -> String {
     let mut table = Table::new();
     table.load_style(comfy_table::presets::NOTHING);
     table.set_header(working.header.iter().map(|cell| plain(cell)));

@@ -1,7 +1,7 @@
 //! The results of a comparison as text for a terminal.
 
 use experiments::{Comparison, Metric, Outcome};
-use nominal_core::Working;
+use nominal_core::TextTable;
 use nominal_core::text::plain;
 use unicode_width::UnicodeWidthStr;
 
@@ -67,9 +67,9 @@ fn by_metric<'a>(
     metrics: &[Metric],
     outcomes: impl Iterator<Item = &'a Outcome>,
     cell: fn(&Outcome, Metric) -> String,
-) -> Working {
+) -> TextTable {
     let mut table =
-        Working::new(title, ["method"].into_iter().chain(metrics.iter().copied().map(heading)));
+        TextTable::new(title, ["method"].into_iter().chain(metrics.iter().copied().map(heading)));
     for outcome in outcomes {
         let cells = metrics.iter().map(|&metric| cell(outcome, metric));
         table.rows.push([outcome.method.clone()].into_iter().chain(cells).collect());
@@ -78,7 +78,7 @@ fn by_metric<'a>(
 }
 
 /// Nine metrics fit the width, so the tested one takes the place of G-mean if it is not among them.
-fn means(findings: &Findings) -> Working {
+fn means(findings: &Findings) -> TextTable {
     let (Comparison { metric, trivial, .. }, mut metrics) =
         (findings.comparison, Metric::ALL[..9].to_vec());
     if !metrics.contains(metric) {
@@ -92,14 +92,14 @@ fn means(findings: &Findings) -> Working {
     })
 }
 
-fn intervals(findings: &Findings) -> Working {
+fn intervals(findings: &Findings) -> TextTable {
     let metrics = headline(findings.comparison);
     by_metric("95% intervals".into(), &metrics, findings.honest(), |it, metric| {
         span(it.interval(metric))
     })
 }
 
-fn per_class(findings: &Findings) -> Working {
+fn per_class(findings: &Findings) -> TextTable {
     let classes = classes_to_show(findings.comparison, CLASSES_AT_EACH_END);
     let mut table = findings.per_class(&classes, &findings.leading().collect::<Vec<_>>());
     let legend = numbered(table.rows.iter_mut().map(|row| &mut row[1]));
@@ -140,7 +140,7 @@ fn matrix(matrix: &Matrix) -> Vec<String> {
         let part = |row: &Vec<String>| [&row[..1], &row[start..end]].concat();
         let title = if start == 1 { whole.title.clone() } else { String::new() };
         let rows = whole.rows.iter().map(part).collect();
-        blocks.push(fitted_table(&Working { title, header: part(&whole.header), rows }));
+        blocks.push(fitted_table(&TextTable { title, header: part(&whole.header), rows }));
         start = end;
     }
     blocks.extend(

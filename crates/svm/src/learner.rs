@@ -3,7 +3,7 @@
 use std::fmt;
 
 use nominal_core::encoding::Encoding;
-use nominal_core::{Code, Error, Fitted, Learner, Notice, Result, Seed, Table};
+use nominal_core::{Code, Error, Fitted, Learner, Notice, Result, Seed, Table, map_at_most};
 use rustc_hash::FxHashMap;
 
 use crate::kernel::{Kernel, Space};
@@ -11,7 +11,6 @@ use crate::kernel::{Kernel, Space};
 use crate::linfa_solver;
 use crate::model::{LARGEST_COEFFICIENT, Machine, Parts, Svm};
 use crate::pair::{Member, Solution, pairs};
-use crate::parallel::map_at_most;
 use crate::smo::{self, Budget};
 
 /// The code that finds the coefficients. Both reach the same optimum, to the same tolerance.

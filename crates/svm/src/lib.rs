@@ -20,7 +20,6 @@ mod learner;
 mod linfa_solver;
 mod model;
 mod pair;
-mod parallel;
 mod scores;
 mod smo;
 

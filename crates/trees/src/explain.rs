@@ -1,7 +1,7 @@
 //! The working behind a tree, as tables for a reader who checks it by hand.
 
 use nominal_core::text::plain;
-use nominal_core::{Schema, Working};
+use nominal_core::{Schema, TextTable};
 
 use crate::draft::Draft;
 use crate::error_limit::Forecast;
@@ -19,7 +19,7 @@ pub(crate) fn figure(x: f64) -> String {
 }
 
 /// Adds `table` to the working, if that is wanted and the table has anything to show.
-pub(crate) fn add(working: Option<&mut Vec<Working>>, table: Working) {
+pub(crate) fn add(working: Option<&mut Vec<TextTable>>, table: TextTable) {
     if let Some(working) = working.filter(|_| !table.rows.is_empty()) {
         working.push(table);
     }
@@ -32,11 +32,11 @@ pub(crate) fn decision(node: &Draft, [as_leaf, as_subtree]: [f64; 2], is_cut: bo
 }
 
 /// Numbers the nodes of a freshly grown tree from 1, depth first, and sets out their notes.
-pub(crate) fn growth(root: &mut Draft, schema: &Schema) -> Vec<Working> {
+pub(crate) fn growth(root: &mut Draft, schema: &Schema) -> Vec<TextTable> {
     let header = ["node", "parent", "branch", "weight", "classes", "entropy", "split on"];
-    let mut tables = vec![Working::new("The nodes as grown", header)];
+    let mut tables = vec![TextTable::new("The nodes as grown", header)];
     let header = ["node", "as a leaf", "if split", "decision"];
-    let mut forecasts = Working::new("Pre-pruning, by the upper limit of the error rate", header);
+    let mut forecasts = TextTable::new("Pre-pruning, by the upper limit of the error rate", header);
     let mut stack = vec![(root, "-".to_string(), "all rows".to_string())];
     while let Some((node, parent, branch)) = stack.pop() {
         node.number = tables[0].rows.len() + 1;
@@ -68,12 +68,12 @@ fn short(weight: f64) -> String {
     figure(weight).trim_end_matches('0').trim_end_matches('.').into()
 }
 
-fn candidates(mut title: String, notes: &Notes, schema: &Schema) -> Working {
+fn candidates(mut title: String, notes: &Notes, schema: &Schema) -> TextTable {
     if let Some(average) = notes.average {
         title += &format!(", average gain {}", figure(average));
     }
     let mut table =
-        Working::new(title, ["test", "gain", "split information", "gain ratio", "note"]);
+        TextTable::new(title, ["test", "gain", "split information", "gain ratio", "note"]);
     for candidate in &notes.candidates {
         let feature = &schema.features[candidate.test.column];
         let test = match candidate.is_usable && feature.is_numeric() {

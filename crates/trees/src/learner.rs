@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use nominal_core::text::listed;
 use nominal_core::{
-    AsIs, Error, Fitted, Learner, Notice, Preparation, Remedy, Result, Seed, Table, Working, split,
+    AsIs, Error, Fitted, Learner, Notice, Preparation, Remedy, Result, Seed, Table, TextTable,
+    split,
 };
 
 use crate::draft::Draft;
@@ -24,7 +25,7 @@ impl TreeLearner {
         table: &Table,
         preparation: &dyn Preparation,
         seed: Seed,
-        working: Option<&mut Vec<Working>>,
+        working: Option<&mut Vec<TextTable>>,
     ) -> Result<Fitted<Tree>> {
         let mut notices = Vec::new();
         let (growing, mut held_out) = match self.pruning {
@@ -57,7 +58,7 @@ impl TreeLearner {
         &self,
         growing: &Table,
         held_out: Option<&Table>,
-        mut working: Option<&mut Vec<Working>>,
+        mut working: Option<&mut Vec<TextTable>>,
     ) -> Result<Fitted<Tree>> {
         self.check(growing, held_out)?;
         let mut notices = Vec::new();
@@ -138,7 +139,7 @@ impl Learner for TreeLearner {
         table: &Table,
         preparation: &dyn Preparation,
         seed: Seed,
-    ) -> Result<Vec<Working>> {
+    ) -> Result<Vec<TextTable>> {
         let mut working = Vec::new();
         self.fit_explained(table, preparation, seed, Some(&mut working))?;
         Ok(working)

@@ -2,7 +2,7 @@ use neighbours::Search;
 use nominal_core::distance::Distance;
 use nominal_core::text::quoted;
 use nominal_core::{
-    Changes, Code, Error, Notice, Resampled, Result, Sampler, Seed, Table, Working,
+    Changes, Code, Error, Notice, Resampled, Result, Sampler, Seed, Table, TextTable,
 };
 
 use crate::rules::{Rule, Selection};
@@ -167,14 +167,16 @@ impl Sampler for Undersampler {
         Ok(Changes::keeping(table, |row| keep[row], notices))
     }
 
-    fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<Working>> {
+    fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<TextTable>> {
         let mut kept = self.changes(table, seed)?.kept.into_iter().peekable();
         let removed = table.rows_where(|row| kept.next_if_eq(&(row as u32)).is_none());
         let near = (self.rule != Rule::Random).then(|| self.search.in_table(table, &removed));
         table.progress().check()?;
         let header = ["row", "class", "neighbours and their classes"];
-        let mut working =
-            Working::new("Rows removed", header.into_iter().take(2 + usize::from(near.is_some())));
+        let mut working = TextTable::new(
+            "Rows removed",
+            header.into_iter().take(2 + usize::from(near.is_some())),
+        );
         let class = |row: u32| &table.schema().classes[usize::from(table.labels()[row as usize])];
         for (at, &row) in removed.iter().enumerate() {
             let mut cells = vec![(row + 1).to_string(), class(row).clone()];

@@ -47,7 +47,7 @@ impl Figures {
         let figure = |metric: Metric, decisions: &[Code]| {
             let mut tally = Tally::new(classes);
             labels.iter().zip(decisions).for_each(|(&label, &class)| tally.add(label, class));
-            tally.figure(metric, goal)
+            tally.value_of(metric, goal)
         };
         let share = table.class_sizes()[usize::from(rare)] as f64 / table.rows() as f64;
         let cost_without_model = (MISS * share).min(1.0 - share);

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use experiments::{Experiment, Method, Metric, NamedLearner};
-use nominal_core::{Code, Column, Kind, Resampled, Sampler, Schema, Seed, Table, Working};
+use nominal_core::{Code, Column, Kind, Resampled, Sampler, Schema, Seed, Table, TextTable};
 use report::Study;
 
 use super::common::{Codes, compare, dataset, export, print_table, print_text, row};
@@ -24,7 +24,7 @@ fn worked_example() -> Result<()> {
         }
         let resampled = method.resample(&table, Seed::default())?;
         let names = table.schema().features.iter().map(|feature| feature.name.clone());
-        let mut added = Working::new(format!("Rows that {name} adds"), row("from row", names));
+        let mut added = TextTable::new(format!("Rows that {name} adds"), row("from row", names));
         for (new, origin) in resampled.origins.iter().enumerate().skip(table.rows()) {
             added
                 .rows

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use experiments::{Comparison, Experiment};
-use nominal_core::{Table, Working};
+use nominal_core::{Table, TextTable};
 use report::{Study, terminal};
 use table_io::{read_nominal_table, read_table};
 
@@ -41,7 +41,7 @@ pub(super) fn export(study: &Study, name: &str) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn print_table(table: &Working) {
+pub(super) fn print_table(table: &TextTable) {
     println!("{}", terminal::table(table));
 }
 

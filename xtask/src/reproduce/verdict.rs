@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use experiments::{Comparison, Experiment, Goal, Method, Metric, NamedLearner};
 use metrics::significance::mean;
 use metrics::{Curves, Mark, Tally};
-use nominal_core::{Learner, Seed, Table, Working};
+use nominal_core::{Learner, Seed, Table, TextTable};
 use pipeline::Pipeline;
 use rayon::prelude::*;
 
@@ -112,7 +112,7 @@ fn truth(
     let figure = |metric| match metric {
         Metric::RocAuc | Metric::PrAuc => curves.as_ref().map(|curves| curves.area(metric)),
         Metric::LogLoss => mean(marks.iter().map(|mark| mark.log_loss)),
-        _ => tally.figure(metric, goal),
+        _ => tally.value_of(metric, goal),
     };
     Ok(Metric::ALL.into_iter().filter_map(|metric| Some((metric, figure(metric)?))).collect())
 }
@@ -132,7 +132,7 @@ fn errors(tables: usize) -> Result<bool> {
     );
     let header =
         ["kind", "a winner", "a false one", "change"].into_iter().chain(COVERED.map(Metric::name));
-    let (mut results, mut is_sound) = (Working::new(title, header), true);
+    let (mut results, mut is_sound) = (TextTable::new(title, header), true);
     for (at, (kind, name)) in Kind::ALL.into_iter().enumerate() {
         let trial = |case: usize| {
             let seed = Seed::default().derive(at).derive(case);
@@ -168,7 +168,7 @@ fn power(tables: usize) -> Result<()> {
     let header = ["gain".into(), "overlap".into()]
         .into_iter()
         .chain(RARE_ROWS.map(|rows| format!("{rows} rare rows")));
-    let mut results = Working::new(title, header);
+    let mut results = TextTable::new(title, header);
     for (gain, separations) in GAINS {
         for (overlap, separation) in ["much", "little"].into_iter().zip(separations) {
             let mut cells = vec![overlap.to_owned()];

@@ -18,7 +18,7 @@ mod kmeans;
 mod points;
 
 use nominal_core::text::quoted;
-use nominal_core::{Changes, Error, Notice, Resampled, Result, Sampler, Seed, Table, Working};
+use nominal_core::{Changes, Error, Notice, Resampled, Result, Sampler, Seed, Table, TextTable};
 use rayon::prelude::*;
 
 use self::points::Points;
@@ -122,10 +122,10 @@ impl Sampler for ClusterClean {
         ))
     }
 
-    fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<Working>> {
+    fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<TextTable>> {
         let title = format!("Clusters, and their rows with similarity above {}", self.similarity);
         let header = ["cluster", "rows", "class", "centre row", "similar", "removed"];
-        let mut working = Working::new(title, header);
+        let mut working = TextTable::new(title, header);
         for (number, Cluster { rows, thinning }) in (1..).zip(self.plan(table, seed)?) {
             let mut cells = vec![format!("{number}"), rows.len().to_string()];
             cells.extend(match thinning {

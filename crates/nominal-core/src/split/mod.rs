@@ -61,8 +61,12 @@ impl Folds {
     /// rows, groups or times to be split.
     pub fn inner(table: &Table, count: usize, seed: Seed) -> Folds {
         let folds = Folds::new(table, count, seed.derive(INNER_FOLDS_SEED));
-        let trains_on_nothing = folds.first_tested == 0 && folds.count == 1;
-        if trains_on_nothing { folds.only(0) } else { folds }
+        // A lone fold has nothing to train on, nor has a period whose groups hold all earlier rows.
+        let may_lack_rows =
+            folds.count == 1 || (table.times().is_some() && table.groups().is_some());
+        let trains = |&fold: &usize| !may_lack_rows || !folds.split(table, fold).train.is_empty();
+        let usable = (0..folds.count).rev().take_while(trains).count();
+        folds.only(usable)
     }
 
     /// Keeps the last `count` folds. The rows of the others are still trained on, so this spares
@@ -172,7 +176,11 @@ pub fn holdout(table: &Table, share: f64, seed: Seed) -> Split {
         Some(times) => periods::cut(table, times, 1.0 - share, 1).0,
         None => Units::shuffled(table, seed).deal(table, &[1.0 - share, share], true),
     };
-    Folds { part_of_row, first_tested: 1, count: 1, seed }.split(table, 0)
+    let split = Folds { part_of_row, first_tested: 1, count: 1, seed }.split(table, 0);
+    if !split.train.is_empty() {
+        return split;
+    }
+    Split { train: table.rows_where(|row| !table.is_synthetic(row)), test: Vec::new() }
 }
 
 /// The table that a learner which holds rows out can use, with a notice if that is not all of it.

@@ -60,7 +60,7 @@ fn best_factor(scores: &Scores, labels: &[Code], goal: Goal, factors: &[f64], cl
             (Some(low), None) => low * 2.0,
             (None, high) => high.unwrap_or(current) / 2.0,
         };
-        let Some(figure) = tally.figure(goal.metric(), goal) else { return };
+        let Some(figure) = tally.value_of(goal.metric(), goal) else { return };
         let figure = goal.metric().merit(figure);
         let change = |factor: f64| (factor / current).max(current / factor);
         // Of equally good factors, the smallest change is the safest.

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use nominal_core::{
     AsIs, Changes, Error, Notice, Preparation, Prepared, Resampled, Result, Sampler, Seed, Table,
-    Working,
+    TextTable,
 };
 
 use super::advice;
@@ -147,7 +147,7 @@ impl Sampler for Method {
         Ok(changes)
     }
 
-    fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<Working>> {
+    fn explain(&self, table: &Table, seed: Seed) -> Result<Vec<TextTable>> {
         let (mut tables, mut step) = (Vec::new(), 0);
         self.run(table, seed, |sampler, table, seed| {
             step += 1;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use metrics::Goal;
 use nominal_core::split::{Folds, OutOfFold};
-use nominal_core::{Fitted, Learner, Preparation, Result, Seed, Table, Working};
+use nominal_core::{Fitted, Learner, Preparation, Result, Seed, Table, TextTable};
 
 use crate::AnyModel;
 
@@ -139,7 +139,7 @@ impl<L: Learner> Learner for Wrapping<L> {
         table: &Table,
         preparation: &dyn Preparation,
         seed: Seed,
-    ) -> Result<Vec<Working>> {
+    ) -> Result<Vec<TextTable>> {
         self.learner.explain(table, preparation, seed)
     }
 }

@@ -133,14 +133,14 @@ impl Promise {
     }
 
     /// The promised figure for `metric`, if it is defined.
-    pub fn figure(&self, metric: Metric) -> Option<Interval> {
+    pub fn value_of(&self, metric: Metric) -> Option<Interval> {
         self.metrics.get(&metric).copied().flatten()
     }
 
     /// Whether `found` is worse on `metric` than was promised, by more than the two intervals allow.
     pub fn is_broken(&self, metric: Metric, found: &Evaluation) -> bool {
         let (Some(promised), Some(&Some(found))) =
-            (self.figure(metric), found.metrics.get(&metric))
+            (self.value_of(metric), found.metrics.get(&metric))
         else {
             return false;
         };

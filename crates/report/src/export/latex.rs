@@ -1,6 +1,6 @@
 //! Tables in LaTeX that need no package.
 
-use nominal_core::Working;
+use nominal_core::TextTable;
 use nominal_core::text::plain;
 
 use crate::matrix::{Matrix, friedman};
@@ -49,7 +49,7 @@ fn heading(text: &str) -> String {
 
 /// A floating table, with a rule above the row `totals`. `is_bold` counts columns after the first.
 pub(super) fn table(
-    table: &Working,
+    table: &TextTable,
     totals: usize,
     is_bold: impl Fn(usize, usize) -> bool,
 ) -> String {

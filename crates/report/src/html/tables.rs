@@ -2,7 +2,7 @@
 
 use experiments::{Comparison, Metric, Outcome};
 use maud::{Markup, html};
-use nominal_core::Working;
+use nominal_core::TextTable;
 use nominal_core::text::plain;
 
 use super::parts::{name, percent, scrolling, section};
@@ -17,7 +17,7 @@ const CLASSES_AT_EACH_END: usize = 15;
 const FEW_CLASSES: usize = 3;
 
 /// A table whose first `labels` columns are words and whose others are figures.
-pub(crate) fn working(table: &Working, labels: usize) -> Markup {
+pub(crate) fn working(table: &TextTable, labels: usize) -> Markup {
     let head = html! {
         tr { @for (at, cell) in table.header.iter().enumerate() { th.words[at < labels] { (cell) } } }
     };

@@ -87,17 +87,17 @@ fn expected(promise: &Promise) -> Markup {
         (
             "Sensitivity",
             "Of the positive cases, the share that is flagged",
-            promise.figure(Metric::Recall),
+            promise.value_of(Metric::Recall),
         ),
         (
             "Specificity",
             "Of the other cases, the share that is not flagged",
-            promise.figure(Metric::Specificity),
+            promise.value_of(Metric::Specificity),
         ),
         (
             "Positive predictive value",
             "Of the flagged cases, the share that is positive",
-            promise.figure(Metric::Precision),
+            promise.value_of(Metric::Precision),
         ),
         (
             "Negative predictive value",

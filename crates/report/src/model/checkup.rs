@@ -4,7 +4,7 @@ use std::io;
 
 use metrics::Metric;
 use nominal_core::text::{counted, quoted};
-use nominal_core::{Model, Working};
+use nominal_core::{Model, TextTable};
 use pipeline::{Assessment, Classifier};
 use serde_json::json;
 
@@ -114,7 +114,7 @@ impl Checkup<'_> {
         }
         let promise = promise.as_ref()?;
         let short = |metric: Metric| {
-            let [now, then] = [evaluation.metrics[&metric], promise.figure(metric)]
+            let [now, then] = [evaluation.metrics[&metric], promise.value_of(metric)]
                 .map(|it| figure(it.map(|it| it.value)));
             format!("{} is {now} against {then}", metric.in_words())
         };
@@ -130,11 +130,11 @@ impl Checkup<'_> {
     }
 
     /// Every metric, beside its promised figure if there is one.
-    pub(super) fn figures(&self, name: fn(Metric) -> &'static str) -> Working {
+    pub(super) fn figures(&self, name: fn(Metric) -> &'static str) -> TextTable {
         let Assessment { evaluation, promise, .. } = self.assessment;
         let promised = promise.iter().flat_map(|_| ["promised", "95% interval"]);
         let mut table =
-            Working::new("", ["metric", "figure", "95% interval"].into_iter().chain(promised));
+            TextTable::new("", ["metric", "figure", "95% interval"].into_iter().chain(promised));
         for (&metric, &found) in &evaluation.metrics {
             let promised = promise.iter().flat_map(|promise| match promise.metrics.get(&metric) {
                 Some(&figure) => figure_cells(figure),
@@ -152,10 +152,10 @@ impl Checkup<'_> {
     }
 
     /// Each class against the rest, if there are more than two.
-    pub(super) fn classes(&self) -> Option<Working> {
+    pub(super) fn classes(&self) -> Option<TextTable> {
         let (classes, evaluation) =
             (&self.classifier.schema().classes, &self.assessment.evaluation);
-        let mut table = Working::new("", ["class", "rows", "recall", "precision", "f1"]);
+        let mut table = TextTable::new("", ["class", "rows", "recall", "precision", "f1"]);
         for ((class, own), decided) in
             classes.iter().zip(&evaluation.per_class).zip(&evaluation.confusion)
         {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use metrics::{Aim, Gain, Metric};
 use nominal_core::text::plain;
-use nominal_core::{Model, Working};
+use nominal_core::{Model, TextTable};
 use pipeline::Assessment;
 
 use super::checkup::Checkup;
@@ -71,7 +71,7 @@ impl Checkup<'_> {
         let Assessment { counts, evaluation, promise, .. } = self.assessment;
         let positive = plain(self.positive());
         let tile = |metric, meaning: String| {
-            let promised = promise.as_ref().and_then(|promise| promise.figure(metric));
+            let promised = promise.as_ref().and_then(|promise| promise.value_of(metric));
             html! { @if let Some(found) = evaluation.metrics[&metric] {
                 div {
                     b { (percent(found.value)) } (meaning)
@@ -126,10 +126,10 @@ impl Checkup<'_> {
     }
 }
 
-fn cost_table(costs: [f64; 3]) -> Working {
+fn cost_table(costs: [f64; 3]) -> TextTable {
     let ways = ["by the model", "every row", "no row"].into_iter().zip(costs);
     let rows = ways.map(|(way, cost)| vec![way.into(), amount(cost)]).collect();
-    Working { rows, ..Working::new("", ["flagging", "total cost"]) }
+    TextTable { rows, ..TextTable::new("", ["flagging", "total cost"]) }
 }
 
 fn columns(ranked: &[(&str, f64)]) -> Markup {
@@ -152,6 +152,6 @@ fn columns(ranked: &[(&str, f64)]) -> Markup {
     } }
 }
 
-fn table(table: &Working) -> Markup {
+fn table(table: &TextTable) -> Markup {
     crate::html::tables::working(table, 1)
 }

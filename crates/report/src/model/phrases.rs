@@ -2,7 +2,7 @@
 
 use metrics::{Aim, Goal, Interval};
 use nominal_core::text::{counted, quoted};
-use nominal_core::{Code, Model, Schema, Working};
+use nominal_core::{Code, Model, Schema, TextTable};
 use pipeline::{AnyModel, Classifier, Counts, Decision};
 
 /// The model's kind and size, as part of a sentence.
@@ -117,8 +117,8 @@ pub(super) fn by_importance<'a>(schema: &'a Schema, shares: &[f64]) -> Vec<(&'a 
 }
 
 /// The positive rows and the others, by whether they are flagged.
-pub(super) fn counts_table(counts: Counts, schema: &Schema, positive: Code) -> Working {
-    let mut table = Working::new("", ["true class", "flagged", "not flagged"]);
+pub(super) fn counts_table(counts: Counts, schema: &Schema, positive: Code) -> TextTable {
+    let mut table = TextTable::new("", ["true class", "flagged", "not flagged"]);
     let others =
         if schema.classes.len() == 2 { class_name(schema, 1 - positive) } else { "any other" };
     let row = |class: &str, a: u32, b: u32| vec![class.into(), a.to_string(), b.to_string()];

@@ -2,7 +2,7 @@
 
 use metrics::{Goal, Metric};
 use nominal_core::text::quoted;
-use nominal_core::{Model, Working};
+use nominal_core::{Model, TextTable};
 use pipeline::{AnyModel, Calibrator, Classifier, Decision, Promise};
 
 use super::phrases::{self, by_importance, class_name, percent, percent_of, percent_span, size};
@@ -22,7 +22,7 @@ pub fn trained(classifier: &Classifier, rows: usize) -> String {
             (Metric::Precision, format!("of the flagged rows are {class}")),
         ];
         sentences.extend(figures.into_iter().filter_map(|(metric, meaning)| {
-            let figure = promise.figure(metric)?;
+            let figure = promise.value_of(metric)?;
             let (value, span) = (percent(figure.value), percent_span(figure));
             Some(format!("  {metric}: {value} {meaning} (95% interval {span})"))
         }));
@@ -46,10 +46,10 @@ pub(super) fn promise(classifier: &Classifier) -> Option<(&Promise, Goal)> {
     classifier.training()?.promise.as_ref().zip(classifier.goal())
 }
 
-fn settings(classifier: &Classifier) -> Working {
+fn settings(classifier: &Classifier) -> TextTable {
     let schema = classifier.schema();
     let title = format!("This is {}.", size(classifier.model()));
-    let mut facts = Working::new(title, ["model", classifier.learner()]);
+    let mut facts = TextTable::new(title, ["model", classifier.learner()]);
     let mut add = |name: &str, value: String| facts.rows.push(vec![name.into(), value]);
     add("method", classifier.method().into());
     add("target", schema.target.clone());
@@ -83,27 +83,27 @@ fn settings(classifier: &Classifier) -> Working {
     facts
 }
 
-fn members(classifier: &Classifier) -> Option<Working> {
+fn members(classifier: &Classifier) -> Option<TextTable> {
     let AnyModel::Blend(blend) = classifier.model() else { return None };
     let title = "Members: the weight of each one's log-odds in the blend's";
     let row = |(name, model, weight): (&str, _, f64)| {
         vec![name.into(), format!("{weight:.2}"), size(model)]
     };
     let rows = blend.members().map(row).collect();
-    Some(Working { rows, ..Working::new(title, ["member", "weight", "model"]) })
+    Some(TextTable { rows, ..TextTable::new(title, ["member", "weight", "model"]) })
 }
 
-fn figures(classifier: &Classifier) -> Option<Working> {
+fn figures(classifier: &Classifier) -> Option<TextTable> {
     let (promise, _) = promise(classifier)?;
     let title = format!("Figures on {} held-out training rows", promise.counts.rows());
     let row = |(metric, &figure): (&Metric, _)| {
         [metric.to_string()].into_iter().chain(phrases::figure_cells(figure)).collect()
     };
     let rows = promise.metrics.iter().map(row).collect();
-    Some(Working { rows, ..Working::new(title, ["metric", "figure", "95% interval"]) })
+    Some(TextTable { rows, ..TextTable::new(title, ["metric", "figure", "95% interval"]) })
 }
 
-fn importance(classifier: &Classifier) -> Option<Working> {
+fn importance(classifier: &Classifier) -> Option<TextTable> {
     let (shares, of_what) = match classifier.model() {
         AnyModel::Forest(forest) => (forest.importance(), "the fall in Gini impurity"),
         _ => (classifier.training()?.importance.as_deref()?, "the movement in the scores"),
@@ -111,5 +111,5 @@ fn importance(classifier: &Classifier) -> Option<Working> {
     let title = format!("Column importance: each column's share of {of_what}");
     let columns = by_importance(classifier.schema(), shares).into_iter();
     let rows = columns.map(|(name, share)| vec![name.into(), format!("{share:.4}")]).collect();
-    Some(Working { rows, ..Working::new(title, ["column", "importance"]) })
+    Some(TextTable { rows, ..TextTable::new(title, ["column", "importance"]) })
 }

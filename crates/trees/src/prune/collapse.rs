@@ -1,10 +1,10 @@
-use nominal_core::Working;
+use nominal_core::TextTable;
 
 use crate::draft::Draft;
 use crate::explain::{self, decision};
 
 /// C4.5's first step after growing: drops each subtree that saves no training errors.
-pub(crate) fn collapse(root: &mut Draft, working: Option<&mut Vec<Working>>) {
+pub(crate) fn collapse(root: &mut Draft, working: Option<&mut Vec<TextTable>>) {
     let order = root.breadth_first();
     let mut errors = vec![0.0; order.len()];
     for (at, (node, children)) in order.into_iter().enumerate().rev() {
@@ -12,7 +12,7 @@ pub(crate) fn collapse(root: &mut Draft, working: Option<&mut Vec<Working>>) {
             if node.is_leaf() { node.tally.errors() } else { errors[children].iter().sum() };
     }
     let header = ["node", "errors as a leaf", "errors of its leaves", "decision"];
-    let mut table = Working::new("Collapsing, by training errors", header);
+    let mut table = TextTable::new("Collapsing, by training errors", header);
     root.cut(|node, at| {
         let as_leaf = node.tally.errors();
         let is_cut = errors[at] >= as_leaf - 1e-3;

@@ -8,7 +8,7 @@ use std::mem::take;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use nominal_core::{Result, Table, Working};
+use nominal_core::{Result, Table, TextTable};
 
 use crate::draft::Draft;
 use crate::error_limit::{normal_deviate, upper_limit};
@@ -29,7 +29,7 @@ pub(crate) fn prune_pessimistically(
     confidence: f64,
     table: &Table,
     incomplete: &[bool],
-    working: Option<&mut Vec<Working>>,
+    working: Option<&mut Vec<TextTable>>,
 ) -> Result<Draft> {
     let pruner = Pruner {
         table,
@@ -44,7 +44,7 @@ pub(crate) fn prune_pessimistically(
     let (root, rows) = pruner.prune(root, route::members(table))?;
     let header = ["node", "as a leaf", "as a subtree", "as its heaviest branch", "decision"];
     let title = "Pessimistic pruning, by estimated errors";
-    explain::add(working, Working { rows, ..Working::new(title, header) });
+    explain::add(working, TextTable { rows, ..TextTable::new(title, header) });
     Ok(root)
 }
 

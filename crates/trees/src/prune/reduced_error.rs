@@ -1,6 +1,6 @@
 //! Reduced-error pruning.
 
-use nominal_core::{Result, Table, Working};
+use nominal_core::{Result, Table, TextTable};
 
 use crate::draft::Draft;
 use crate::explain::{self, decision};
@@ -14,7 +14,7 @@ pub(crate) fn prune_on_held_out(
     tree: &Tree,
     held_out: &Table,
     strict: bool,
-    working: Option<&mut Vec<Working>>,
+    working: Option<&mut Vec<TextTable>>,
 ) -> Result<()> {
     let order = root.breadth_first();
     let classes: Vec<_> = (0..order.len()).map(|node| tree.class_at(node, None)).collect();
@@ -36,7 +36,7 @@ pub(crate) fn prune_on_held_out(
         }
     }
     let header = ["node", "errors as a leaf", "errors as a subtree", "decision"];
-    let mut table = Working::new("Reduced-error pruning, by held-out errors", header);
+    let mut table = TextTable::new("Reduced-error pruning, by held-out errors", header);
     let mut is_cut = vec![false; order.len()];
     for (at, (node, children)) in order.into_iter().enumerate().rev().filter(|n| !n.1.0.is_leaf()) {
         let (leaf, subtree) =

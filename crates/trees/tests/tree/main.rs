@@ -9,7 +9,7 @@ mod weka;
 
 use std::path::PathBuf;
 
-use nominal_core::{Column, Learner, MISSING, Seed, Table, Working};
+use nominal_core::{Column, Learner, MISSING, Seed, Table, TextTable};
 use trees::{Pruning, Tree, TreeLearner};
 
 fn project() -> PathBuf {
@@ -50,7 +50,7 @@ fn working(
     held_out: Option<&Table>,
     title: &str,
 ) -> Vec<String> {
-    let mut tables: Vec<Working> = Vec::new();
+    let mut tables: Vec<TextTable> = Vec::new();
     learner.fit_parts(growing, held_out, Some(&mut tables)).unwrap();
     let table = tables.iter().find(|table| table.title.starts_with(title)).unwrap();
     assert!(table.rows.iter().all(|row| row.len() == table.header.len()));

@@ -1,6 +1,6 @@
-/// One table of intermediate figures, for a reader who checks a result by hand.
+/// A titled table of formatted cells, such as the steps behind a result that a reader can check.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Working {
+pub struct TextTable {
     /// What the table shows.
     pub title: String,
     /// The column headings.
@@ -9,10 +9,13 @@ pub struct Working {
     pub rows: Vec<Vec<String>>,
 }
 
-impl Working {
+impl TextTable {
     /// A table with no rows yet.
-    pub fn new(title: impl Into<String>, header: impl IntoIterator<Item: Into<String>>) -> Working {
+    pub fn new(
+        title: impl Into<String>,
+        header: impl IntoIterator<Item: Into<String>>,
+    ) -> TextTable {
         let header = header.into_iter().map(Into::into).collect();
-        Working { title: title.into(), header, rows: Vec::new() }
+        TextTable { title: title.into(), header, rows: Vec::new() }
     }
 }

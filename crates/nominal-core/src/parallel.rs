@@ -1,11 +1,11 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use nominal_core::Result;
+use crate::Result;
 
 /// Maps `items` in parallel with at most `at_once` under way. A parallel iterator gives no such
 /// bound: a thread that waits inside one item may start another.
-pub(crate) fn map_at_most<T: Sync, U: Send + Sync>(
+pub fn map_at_most<T: Sync, U: Send + Sync>(
     at_once: usize,
     items: &[T],
     job: impl Fn(&T) -> Result<U> + Sync,
