@@ -115,7 +115,7 @@ fn a_fault_in_the_options_gets_one_message() {
         ("compare t.csv --repeats 0 --report out.txt", 2, "--repeats must be"),
         ("compare t.csv --metric rocauc --report out.txt", 2, "did you mean \"roc_auc\"?"),
         ("compare t.csv --positive odd --report out.txt", 2, "\"rare\", \"usual\""),
-        ("show forest.json --as rules -o out.txt", 2, "--model c45"),
+        ("show forest.json --as rules -o out.txt", 2, "--model rules"),
         ("show t.csv -o out.txt", 1, "not a model"),
         ("show absent.json -o out.txt", 1, "absent.json"),
         ("predict newer.json t.csv -o out.txt", 1, "upgrade evenhand"),
