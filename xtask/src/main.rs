@@ -19,7 +19,7 @@ enum Task {
         #[command(subcommand)]
         quality: Option<quality::Task>,
         #[command(flatten)]
-        args: bench::Args,
+        args: Box<bench::Args>,
     },
     /// Rerun an experiment
     #[command(subcommand)]

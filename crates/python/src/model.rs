@@ -20,6 +20,8 @@ use crate::table::Table;
 #[pyclass(frozen, module = "evenhand._native")]
 pub(crate) struct Model(Classifier);
 
+/// The text, the JSON and the page of `evaluate`.
+type Reports = (String, Vec<u8>, String);
 type Predicted<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray1<Code>>, Notices);
 
 #[pymethods]
@@ -123,14 +125,14 @@ impl Model {
         })
     }
 
-    /// The text, the JSON and the page of `evaluate`, and its notices. `labels` are the model's codes.
+    /// `labels` are the model's codes.
     fn evaluate(
         &self,
         py: Python,
         runner: &Runner,
         input: Input,
         labels: PyReadonlyArray1<Code>,
-    ) -> Result<((String, Vec<u8>, String), Notices)> {
+    ) -> Result<(Reports, Notices)> {
         let (classifier, labels) = (&self.0, labels.as_array().to_vec());
         input.for_model(py, runner, classifier, |columns, read| {
             let schema = Arc::new(classifier.schema().clone());

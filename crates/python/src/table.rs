@@ -24,7 +24,7 @@ pub(crate) struct Table {
 }
 
 enum Rows {
-    Array(Array, nominal_core::Table),
+    Array(Array, Box<nominal_core::Table>),
     Frame(Box<Dataset>),
 }
 
@@ -79,12 +79,8 @@ impl Table {
                 let schema =
                     Arc::new(Schema { features: numbered(columns.len()), target, classes });
                 let labels = labels.as_array().iter().map(|&label| label as Code).collect();
-                Rows::Array(
-                    array,
-                    work.run(py, || {
-                        Ok(finish(nominal_core::Table::new(schema, columns, labels)?)?)
-                    })?,
-                )
+                let build = || Ok(finish(nominal_core::Table::new(schema, columns, labels)?)?);
+                Rows::Array(array, Box::new(work.run(py, build)?))
             }
             Input::Arrow(batches) => work.run(py, || {
                 let options = table_io::ReadOptions { target: Some(target), ..options };

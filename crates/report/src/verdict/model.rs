@@ -88,7 +88,9 @@ fn fallback(findings: &Findings) -> String {
     let caveat =
         match (picked.standing.map(|it| it.skill), shortcoming(comparison, picked), instead) {
             (Some(Skill::Clear), Some(fault), _) => Some(format!("It {fault}.")),
-            (_, Some(fault), _) => Some(format!("It {fault}, so it is not recommended.")),
+            (_, Some(fault), _) => {
+                Some(format!("It {fault}, so it is not recommended, except to try on new rows."))
+            }
             (_, None, Some(fault)) => Some(format!(
                 "It is the one to use, as {} {fault}.",
                 in_a_sentence(&baseline.method)
@@ -124,7 +126,7 @@ fn calibration(pick: &Pick) -> Option<String> {
     let (method, calibrated) = (&pick.method, pick.calibrated.as_ref()?);
     Some(match pick.calibrates {
         true => format!(
-            "Scores after {method} are not probabilities, so train it as {calibrated}, which decides as well."
+            "Scores after {method} are not probabilities. Those of {calibrated} are, and it decides as well."
         ),
         false => format!(
             "Scores after {method} are not probabilities. Those of {calibrated} are, but it decides differently."
