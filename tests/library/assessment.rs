@@ -123,6 +123,23 @@ fn a_promise_is_not_flattered_by_its_own_cut() {
 }
 
 #[test]
+fn the_blend_promises_no_skill_on_small_tables_of_noise() {
+    let promised = (0..30).map(|seed| {
+        let columns = churn(20, seed);
+        let labels = (0..20).map(|row| (row % 3 == 0).into()).collect();
+        let schema = nominal_core::Schema {
+            classes: vec!["a".into(), "b".into()],
+            ..(**columns.schema()).clone()
+        };
+        let noise = Table::new(schema.into(), columns.columns().to_vec(), labels).unwrap();
+        let classifier = fit("none", "auto", &noise).model;
+        let promise = classifier.training().unwrap().promise.as_ref().unwrap();
+        promise.value_of(Metric::RocAuc).unwrap().value
+    });
+    crate::near(promised.sum::<f64>() / 30.0, 0.5, 0.08, "noise");
+}
+
+#[test]
 fn a_promise_holds_on_new_rows() {
     let (train, test) = (churn(4000, 4), churn(20_000, 5));
     for (method, model) in [("none", "rules"), ("calibrate", "rules"), ("random-under", "logistic")]

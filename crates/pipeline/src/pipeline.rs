@@ -13,8 +13,11 @@ use crate::training::{Promise, Training};
 use crate::wrappers::{Calibrating, Deciding, Preparing};
 use crate::{Classifier, Method, NamedLearner};
 
-/// The folds behind the promise of a learner that meets its goal by itself.
+/// The folds behind a promise that needs whole fits of its own.
 const PROMISE_FOLDS: usize = 5;
+/// A blend chooses its rounds, penalties and weights on its out-of-fold scores. On this many rows or
+/// fewer, that makes those scores look skilled even on noise.
+const FEW_ROWS: usize = 500;
 
 /// A method and a learner. Cross-validation fits the same stack of wrappers as [`Pipeline::fit`].
 #[derive(Clone, Copy, Debug)]
@@ -38,10 +41,13 @@ impl Learner for Pipeline<'_> {
         let (fitted, held_out) = self.fit_around(learner, table, seed)?;
         let Fitted { mut model, mut notices } = fitted.after(notices);
         let real = &*table.real();
-        let promise = if self.learner.is_aimed() {
+        if !self.learner.is_aimed() {
+            notices.extend(never_predicted(&model, real)?);
+        }
+        let flatters_itself = self.learner.always_decides() && real.rows() <= FEW_ROWS;
+        let promise = if self.learner.is_aimed() || flatters_itself {
             self.cross_validated(learner, real, seed)?
         } else {
-            notices.extend(never_predicted(&model, real)?);
             held_out.map(|held_out| self.promise(&model, real, &held_out)).transpose()?.flatten()
         };
         if real.rows() > 0 {
@@ -130,7 +136,7 @@ impl Pipeline<'_> {
         Promise::new(real, held_out, &decided, self.goal)
     }
 
-    /// The promise of a learner whose decisions are part of its model, so that each fold has its own.
+    /// The promise from a whole fit on each fold, with its own tuning and its own decision.
     fn cross_validated(
         &self,
         learner: impl Learner<Model: Into<Classifier>>,
