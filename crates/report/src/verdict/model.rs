@@ -126,7 +126,7 @@ fn calibration(pick: &Pick) -> Option<String> {
     let (method, calibrated) = (&pick.method, pick.calibrated.as_ref()?);
     Some(match pick.calibrates {
         true => format!(
-            "Scores after {method} are not probabilities. Those of {calibrated} are, and it decides as well."
+            "Scores after {method} are not probabilities, so train it as {calibrated}, which decides as well."
         ),
         false => format!(
             "Scores after {method} are not probabilities. Those of {calibrated} are, but it decides differently."
