@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::harness::{Bench, RESULT};
 use super::job::Task;
-use super::peer::Peer;
+use super::peer::{Peer, WEKA};
 use super::predictions::Predictions;
 use super::search;
 use super::tables::{HeldOut, last_cell};
@@ -90,6 +90,8 @@ impl<'a> Judge<'a> {
             Task::Search(_) => {
                 search::judge(&table_io::read_table(self.bench.folder.join(self.table))?, theirs)
             }
+            // Weka's trees have a branch for each category, which makes its forest another model.
+            Task::Compare { .. } if peer == WEKA => Ok(Verdict::unchecked(accuracy(theirs)?.1)),
             Task::Compare { .. } => {
                 let ((ours, _), (theirs, words)) = (accuracy(ours)?, accuracy(theirs)?);
                 Ok(Verdict::checked(words, (ours - theirs).abs() <= ACCURACY_MARGIN))
