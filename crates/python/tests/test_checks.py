@@ -1,5 +1,9 @@
 """scikit-learn's and imbalanced-learn's own checks, on every class."""
 
+import re
+import sys
+from pathlib import Path
+
 import evenhand
 import imblearn.utils.estimator_checks as imblearn_checks
 import pytest
@@ -68,6 +72,13 @@ def test_few_checks_are_expected_to_fail(estimator):
 @pytest.mark.parametrize("kind", CLASSIFIERS)
 def test_feature_names_are_kept_and_checked(kind):
     sklearn_checks.check_dataframe_column_names_consistency(kind.__name__, kind())
+
+
+def test_the_package_imports_only_what_it_declares():
+    declared = {"lazy_loader", "numpy", "pyarrow", "scipy", "sklearn", "evenhand"}
+    for file in Path(evenhand.__file__).parent.glob("*.py"):
+        imported = re.findall(r"^(?:from|import) (\w+)", file.read_text(), flags=re.MULTILINE)
+        assert set(imported) <= declared | sys.stdlib_module_names, file
 
 
 def test_every_method_and_model_has_a_class_with_its_defaults():

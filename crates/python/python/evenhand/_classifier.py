@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_consistent_length
 from sklearn.utils.validation import check_is_fitted
-from typing_extensions import Self
 
 from evenhand import _native
 from evenhand._estimator import Estimator, spelled
@@ -24,7 +23,8 @@ from evenhand._messages import translated, warn
 from evenhand._pages import Evaluation
 from evenhand._tables import runner, seed_of
 
-C = TypeVar("C", bound="Classifier")
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import OneToOneFeatureMixin
 from sklearn.utils import InputTags, Tags
-from typing_extensions import Self
 
 from evenhand._estimator import Estimator, key, spelled
 from evenhand._labels import Labels
@@ -18,7 +17,8 @@ from evenhand._messages import translated, warn
 from evenhand._strategy import Sizes, cleaned_classes, wanted_sizes
 from evenhand._tables import Source, seed_of
 
-S = TypeVar("S", bound="Sampler")
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 # imbalanced-learn's checks and pipelines look for these tags, beyond scikit-learn's.
