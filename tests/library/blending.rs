@@ -98,7 +98,7 @@ fn weight(classifier: &Classifier, ending: &str) -> f64 {
 fn auto_leans_on_the_members_that_suit_the_table() {
     let slope: fn(f64, f64) -> f64 = |x, y| 5.0 * x - 4.0 * y - 3.0;
     let checks: fn(f64, f64) -> f64 =
-        |x, y| if (x > 0.8) != (!(0.1..=0.7).contains(&y)) { 1.0 } else { -4.0 };
+        |x, y| if (x > 0.8) == (0.1..=0.7).contains(&y) { 1.0 } else { -4.0 };
     for (log_odds, is_smooth) in [(slope, true), (checks, false)] {
         let ((train, _), (fresh, chances)) = (drawn(3000, 1, log_odds), drawn(3000, 2, log_odds));
         let models = ["auto", "boost", "logistic"].map(|name| fit("none", name, &train).model);
