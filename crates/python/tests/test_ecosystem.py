@@ -74,7 +74,15 @@ def test_a_forked_child_starts_threads_of_its_own():
         assert pool.apply_async(first_scores).get(timeout=60) == expected
 
 
-def test_long_work_frees_the_gil_shows_progress_and_stops_at_ctrl_c(monkeypatch):
+@pytest.fixture
+def ctrl_c():
+    """A process that was started in the background ignores the signal until it is told otherwise."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+def test_long_work_frees_the_gil_shows_progress_and_stops_at_ctrl_c(monkeypatch, ctrl_c):
     shown, has_shown = [], threading.Event()
     monkeypatch.setattr(
         "evenhand._tables.show_progress", lambda at: (shown.append(at), has_shown.set())
