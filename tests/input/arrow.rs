@@ -67,4 +67,9 @@ fn a_fault_names_the_row_and_a_damaged_file_the_format() {
         folder.write("cut", &std::fs::read(folder.path(name)).unwrap()[..900]);
         folder.run("inspect cut").fails(1, &["not a readable", format]);
     }
+    // This makes a length in the footer negative.
+    let mut bytes = std::fs::read(folder.path("pandas.feather")).unwrap();
+    bytes[3447] ^= 0x80;
+    folder.write("flipped", &bytes);
+    folder.run("inspect flipped").fails(1, &["not a readable Arrow file"]);
 }

@@ -1,7 +1,9 @@
 //! Pipelines, comparisons and verdicts.
 
-use experiments::{Aim, Attainment, Comparison, Method, Metric, Ranking};
-use nominal_core::{Error, Model, Resampled, Sampler, Seed, Table};
+use experiments::{Aim, Attainment, Comparison, Goal, Method, Metric, Ranking};
+use nominal_core::{Error, Learner, Model, Resampled, Sampler, Seed, Table};
+use pipeline::Pipeline;
+use pipeline::wrappers::Preparing;
 
 use crate::{dataset, every_method, experiment, fit, near, on_threads, rows, run, table, tells};
 
@@ -16,6 +18,45 @@ fn weights_make_the_classes_count_the_same() {
     // A rare row weighs 135 / 30 and a usual one 135 / 240, so a flag is rare by 67.5 to 16.875.
     let table = flagged();
     near(fit("weights", "c45", &table).model.scores(&table).unwrap().row(0)[0], 0.8, 1e-12, "rare");
+}
+
+#[test]
+fn the_wrapper_weights_as_the_method_does() {
+    let (table, method, learner) = (flagged(), &Method::none(), &"c45".parse().unwrap());
+    let goal = Goal::new(Metric::BalancedAccuracy, None, &table).unwrap();
+    let learner = Preparing::weighting(Pipeline { method, learner, goal });
+    let scores = learner.fit(&table, Seed(1)).unwrap().model.scores(&table).unwrap();
+    near(scores.row(0)[0], 0.8, 1e-12, "rare");
+}
+
+#[test]
+fn weighting_a_class_leaves_the_best_balanced_decision_where_it_was() {
+    // A flag is on in 2/3 of the rare rows and 1/10 of the usual ones, whatever either class weighs.
+    let rows = [("on,rare ", 40), ("on,usual ", 20), ("off,rare ", 20), ("off,usual ", 180)];
+    let table = table(&rows.map(|(row, count)| row.repeat(count)).concat());
+    for weight in [0.01, 1.0, 10.0] {
+        let weights = table.labels().iter().map(|&label| if label == 0 { weight } else { 1.0 });
+        let weighted = table.clone().with_weights(weights.collect()).unwrap();
+        let predicted =
+            fit("threshold", "logistic", &weighted).model.predict(&table).unwrap().classes;
+        assert_eq!(predicted, [[0].repeat(60), [1].repeat(200)].concat(), "{weight}");
+    }
+}
+
+#[test]
+fn rows_without_classes_are_matched_by_name() {
+    let table = Table::builder()
+        .nominal("colour", ["red", "red", "blue", "blue"].repeat(2))
+        .numeric("size", [1.0, 2.0].repeat(4))
+        .target("class", ["a", "a", "b", "b"].repeat(2))
+        .unwrap();
+    let model = fit("none", "c45", &table).model;
+    let new = Table::builder().numeric("size", [1.0; 3]);
+    let error = model.score_features(&new.clone().features().unwrap()).unwrap_err();
+    assert!(error.to_string().contains("\"colour\" is absent"), "{error}");
+    // The unseen colour moves the others' codes, and itself goes down both branches.
+    let new = new.nominal("colour", ["red", "amber", "blue"]).features().unwrap();
+    assert_eq!(model.score_features(&new).unwrap().into_values(), [1.0, 0.0, 0.5, 0.5, 0.0, 1.0]);
 }
 
 #[test]

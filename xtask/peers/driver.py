@@ -2,7 +2,7 @@
 
 The first line printed is the seconds that the job took, and the rest is its answer:
 
-    resample         `class,rows` for each class
+    read, resample   `class,rows` for each class
     search           for some of the rare rows, the row and then its nearest rows
     train, predict   with --training-rows, CSV with `predicted` and `score_<class>` for the others
 
@@ -19,7 +19,7 @@ NOT_INSTALLED = 3
 try:
     import models
     import samplers
-    from tables import Table, read
+    from tables import Table, read, time_parquet
 except ModuleNotFoundError:
     sys.exit(NOT_INSTALLED)
 
@@ -43,13 +43,16 @@ def prepare(args: argparse.Namespace, table: Table) -> Job:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer")
-    parser.add_argument("task", choices=["resample", "search", "train", "predict"])
-    parser.add_argument("spec", help="the method or model, as evenhand spells it")
+    parser.add_argument("task", choices=["read", "resample", "search", "train", "predict"])
+    parser.add_argument("spec", help="the method or model, as evenhand spells it, or a file")
     parser.add_argument("table")
     parser.add_argument("--training-rows", type=int)
     parser.add_argument("--in-memory", action="store_true", help="do not time the reading")
     args = parser.parse_args()
 
+    if args.task == "read":
+        print(*time_parquet(args.spec), sep="\n")
+        return
     table = read(args.table)
     if args.task == "search":
         # Only the search is timed: neither the reading nor the distances' tables.

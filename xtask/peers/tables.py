@@ -1,10 +1,13 @@
 """A table as the peers like it best."""
 
+import io
+import time
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from pyarrow import csv, types
+import pyarrow as pa
+from pyarrow import csv, parquet, types
 
 # The peers publish no types.
 Array = Any
@@ -36,3 +39,16 @@ def read(path: str) -> Table:
     arrays = [(c.indices if n else c).to_numpy() for c, n in zip(columns, is_nominal, strict=True)]
     classes = columns[-1].dictionary.to_pylist()
     return Table(np.column_stack(arrays[:-1]), is_nominal[:-1], arrays[-1], classes)
+
+
+def time_parquet(path: str) -> list[str]:
+    """The seconds that reading takes, and then `class,rows` for each class."""
+    # A small file first, so that imports and thread pools are not timed.
+    small = io.BytesIO()
+    parquet.write_table(pa.table({"a": [1.0], "b": ["b"]}), small)
+    parquet.read_table(small)
+    start = time.perf_counter()
+    table = parquet.read_table(path)
+    seconds = time.perf_counter() - start
+    sizes = table.columns[-1].value_counts().to_pylist()
+    return [str(seconds), *(f"{size['values']},{size['counts']}" for size in sizes)]

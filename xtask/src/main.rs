@@ -28,6 +28,9 @@ enum Task {
     Cross(cross::Args),
     /// Pack the binary, man pages, completions and licences into target/dist
     Dist,
+    /// Read a table and print its class sizes, for `bench` to time as a process
+    #[command(hide = true)]
+    Read { table: std::path::PathBuf },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -37,5 +40,6 @@ fn main() -> anyhow::Result<()> {
         Task::Reproduce(experiment) => reproduce::run(experiment),
         Task::Cross(args) => cross::run(&args),
         Task::Dist => dist::run(),
+        Task::Read { table } => bench::read(&table),
     }
 }

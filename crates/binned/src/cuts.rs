@@ -1,6 +1,6 @@
 //! The values at which a numeric column is divided into bins.
 
-use nominal_core::{Seed, Spread};
+use nominal_core::{Range, Seed};
 
 /// The most cuts in a numeric column, so that its bins fit in a byte.
 pub const MAX_CUTS: usize = 254;
@@ -31,8 +31,8 @@ fn sample(values: &[f64]) -> Vec<f64> {
         return values.iter().copied().filter(is_known).collect();
     }
     let pick = |(at, run): (usize, &[f64])| run[Seed(0).derive(at).0 as u32 as usize % run.len()];
-    let Spread { min, max, .. } = Spread::of(values);
-    values.chunks(run).enumerate().map(pick).filter(is_known).chain([min, max]).collect()
+    let ends = Range::of(values).into_iter().flat_map(|Range { min, max }| [min, max]);
+    values.chunks(run).enumerate().map(pick).filter(is_known).chain(ends).collect()
 }
 
 /// At most `most` of the `gaps`, which are places among `cells` sorted cells.

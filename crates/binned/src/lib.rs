@@ -30,7 +30,6 @@ mod router;
 mod scale;
 mod sweep;
 mod tree;
-mod vectorized;
 
 pub use checks::{Fault, check_cuts, check_importance, require};
 pub use cuts::{MAX_CUTS, bin_numbers, cut_between, quantile_cuts, sort_key};
@@ -42,4 +41,3 @@ pub use router::{Router, with_members};
 pub use scale::{NARROW_BINS, Scale};
 pub use sweep::Sweep;
 pub use tree::{Link, Parent, Test, Tree};
-pub use vectorized::vectorized;

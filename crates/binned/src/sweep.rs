@@ -6,9 +6,10 @@
 
 use std::hint::select_unpredictable;
 
+use nominal_core::vectors::vectorized;
+
 use crate::matrix::{Matrix, TILE};
 use crate::tree::{Test, Tree};
-use crate::vectorized::vectorized;
 
 /// The branches that a byte can name.
 const BRANCHES: usize = 256;

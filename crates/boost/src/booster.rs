@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use binned::{Matrix, TILE};
+use nominal_core::vectors::vectorized;
 use nominal_core::{Error, Result, Schema, Seed};
 use rayon::prelude::*;
 
 use crate::combinations;
 use crate::gradients::{Pair, Quantiser, mass};
 use crate::grow::Grower;
-use crate::histogram::RowMajor;
+use crate::histogram::{Pool, RowMajor};
 use crate::loss::{base_margins, outputs, starting_margins, write_residuals};
 use crate::model::{Boost, Rounds, ValuedTree};
 use crate::settings::Settings;
@@ -40,6 +41,7 @@ struct Training {
     table_columns: RowMajor,
     /// For each output, its own statistics.
     statistic_columns: Vec<RowMajor>,
+    pool: Pool,
     targets: Targets,
     settings: Settings,
     seed: Seed,
@@ -108,6 +110,7 @@ impl Booster {
                 matrix,
                 table_columns,
                 statistic_columns,
+                pool: Pool::default(),
                 targets,
                 settings,
                 seed: seed.derive(1),
@@ -140,7 +143,7 @@ impl Booster {
         self.blocks.par_iter_mut().zip(rows).enumerate().for_each(
             |(at, (block, (labels, weights)))| {
                 last.add_to(matrix, at * BLOCK, &mut block.margins);
-                binned::vectorized(
+                vectorized(
                     #[inline(always)]
                     || {
                         write_residuals(
@@ -194,7 +197,8 @@ impl Training {
             noise: settings.noise,
         };
         let parts = [&self.table_columns, &self.statistic_columns[output]];
-        let grower = Grower { matrix, parts, pairs: &scratch.pairs, settings, objective };
+        let grower =
+            Grower { matrix, parts, pairs: &scratch.pairs, pool: &self.pool, settings, objective };
         grower.grow(&mut scratch.rows[..drawn], &mut scratch.spare, seed)
     }
 
@@ -210,7 +214,7 @@ impl Training {
         let counts = out.zip(blocks).enumerate().map(|(at, ((pairs, rows), block))| {
             let residuals = &block.residuals[output * pairs.len()..];
             let weights = &self.targets.weights[at * BLOCK..];
-            binned::vectorized(
+            vectorized(
                 #[inline(always)]
                 || quantiser.draw((at * BLOCK) as u32, residuals, weights, pairs, rows),
             )

@@ -2,9 +2,10 @@
 
 use binned::{Link, Matrix, Test, Tree};
 use nominal_core::Seed;
+use nominal_core::vectors::vectorized;
 
 use crate::gradients::Pair;
-use crate::histogram::{Histogram, RowMajor, Slot};
+use crate::histogram::{Histogram, Pool, RowMajor, Slot};
 use crate::model::ValuedTree;
 use crate::random::hash;
 use crate::settings::Settings;
@@ -23,6 +24,7 @@ pub(crate) struct Grower<'a> {
     /// The table's own columns, then the statistics of the tree's output.
     pub parts: [&'a RowMajor; 2],
     pub pairs: &'a [Pair],
+    pub pool: &'a Pool,
     pub settings: &'a Settings,
     pub objective: Objective,
 }
@@ -31,7 +33,7 @@ pub(crate) struct Grower<'a> {
 struct Pending<'r> {
     rows: &'r mut [u32],
     spare: &'r mut [u32],
-    histogram: Histogram,
+    histogram: Histogram<'r>,
     total: Pair,
     depth: usize,
     seed: Seed,
@@ -98,13 +100,18 @@ impl Grower<'_> {
     }
 
     /// Only the smaller child's rows are summed. The other's sums are what is left of the parent's.
-    fn children<'r>(&self, node: Pending<'r>, test: Test, totals: [Pair; 2]) -> [Pending<'r>; 2] {
+    fn children<'r>(
+        &'r self,
+        node: Pending<'r>,
+        test: Test,
+        totals: [Pair; 2],
+    ) -> [Pending<'r>; 2] {
         let Pending { rows, spare, histogram: mut larger, depth, seed, .. } = node;
         let lefts = partition(rows, spare, self.matrix.bytes(test.column()), test);
         let ((left, right), spare) = (spare.split_at_mut(lefts), rows.split_at_mut(lefts));
         let is_left_smaller = left.len() < right.len();
         let smaller = self.histogram(if is_left_smaller { left } else { right });
-        binned::vectorized(
+        vectorized(
             #[inline(always)]
             || larger.subtract(&smaller),
         );
@@ -116,10 +123,16 @@ impl Grower<'_> {
         [child(0, left, spare.0, histograms.0), child(1, right, spare.1, histograms.1)]
     }
 
-    fn histogram(&self, rows: &[u32]) -> Histogram {
+    fn histogram(&self, rows: &[u32]) -> Histogram<'_> {
         // Each job has a histogram of its own to clear and to merge.
         let jobs = rows.len() * self.width() / (JOB + 4 * self.parts[1].end);
-        Histogram::new(self.parts, rows, self.pairs, jobs.min(rayon::current_num_threads()))
+        Histogram::new(
+            self.pool,
+            self.parts,
+            rows,
+            self.pairs,
+            jobs.min(rayon::current_num_threads()),
+        )
     }
 
     /// The best split on a random share of the columns, or on as many more as it takes to find one.
@@ -129,7 +142,7 @@ impl Grower<'_> {
         }
         let mut slots: Vec<&Slot> = self.slots().collect();
         let wanted = (self.settings.column_share * slots.len() as f32).ceil() as usize;
-        binned::vectorized(
+        vectorized(
             #[inline(always)]
             || {
                 let (mut search, mut best) = (Search::new(self.objective, node.total), None);

@@ -6,6 +6,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use binned::{Matrix, Scale};
 use rayon::prelude::*;
@@ -85,21 +86,49 @@ fn add<const N: usize>(words: &[[u8; WORD]], pairs: &[Pair], slots: &[Slot], sum
     }
 }
 
-pub(crate) struct Histogram(Vec<Pair>);
+/// The room of histograms that are done with. On a wide table each takes a megabyte, which the
+/// allocator would hand back to the system and then fault in again, for every node.
+#[derive(Default)]
+pub(crate) struct Pool(Mutex<Vec<Vec<Pair>>>);
 
-impl Histogram {
+impl Pool {
+    fn spare(&self) -> MutexGuard<'_, Vec<Vec<Pair>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(crate) struct Histogram<'p> {
+    sums: Vec<Pair>,
+    pool: &'p Pool,
+}
+
+impl Drop for Histogram<'_> {
+    fn drop(&mut self) {
+        self.pool.spare().push(std::mem::take(&mut self.sums));
+    }
+}
+
+impl<'p> Histogram<'p> {
     /// Sums the `pairs` of `rows` over the columns of `parts`, in so many `jobs`.
-    pub(crate) fn new(parts: [&RowMajor; 2], rows: &[u32], pairs: &[Pair], jobs: usize) -> Self {
+    pub(crate) fn new(
+        pool: &'p Pool,
+        parts: [&RowMajor; 2],
+        rows: &[u32],
+        pairs: &[Pair],
+        jobs: usize,
+    ) -> Self {
         if jobs > 1 {
             let (first, second) = rows.split_at(rows.len() / jobs * (jobs / 2));
             let (mut first, second) = rayon::join(
-                || Histogram::new(parts, first, pairs, jobs / 2),
-                || Histogram::new(parts, second, pairs, jobs - jobs / 2),
+                || Histogram::new(pool, parts, first, pairs, jobs / 2),
+                || Histogram::new(pool, parts, second, pairs, jobs - jobs / 2),
             );
-            first.0.iter_mut().zip(second.0).for_each(|(sum, other)| *sum = *sum + other);
+            first.sums.iter_mut().zip(&second.sums).for_each(|(sum, &other)| *sum = *sum + other);
             return first;
         }
-        let mut sums = vec![Pair::default(); parts[1].end + REACH];
+        let mut sums = pool.spare().pop().unwrap_or_default();
+        sums.clear();
+        sums.resize(parts[1].end + REACH, Pair::default());
         let cells = Cell::from_mut(&mut sums[..]).as_slice_of_cells();
         let mut gathered = [Pair::default(); RUN];
         for rows in rows.chunks(RUN) {
@@ -108,18 +137,18 @@ impl Histogram {
                 part.add(rows, &gathered[..rows.len()], cells);
             }
         }
-        Histogram(sums)
+        Histogram { sums, pool }
     }
 
     /// Takes away one child's sums, which leaves its sibling's.
     #[inline(always)]
     pub(crate) fn subtract(&mut self, child: &Histogram) {
-        self.0.iter_mut().zip(&child.0).for_each(|(sum, &part)| *sum = *sum - part);
+        self.sums.iter_mut().zip(&child.sums).for_each(|(sum, &part)| *sum = *sum - part);
     }
 
     #[inline(always)]
     pub(crate) fn of(&self, slot: &Slot) -> &[Pair] {
-        &self.0[slot.places()]
+        &self.sums[slot.places()]
     }
 }
 

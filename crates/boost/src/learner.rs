@@ -180,7 +180,7 @@ impl Learner for BoostLearner {
     ) -> Result<Fitted<Boost>> {
         match self.trees {
             Some(rounds) => self.grow(table, preparation, rounds, seed),
-            None => fit_on_inner_folds(self, table, preparation, seed),
+            None => Ok(fit_on_inner_folds(self, table, preparation, seed)?.0),
         }
     }
 

@@ -4,8 +4,7 @@
 //! class. Any other number have one each, and their scores are the softmax of the margins. A block's
 //! margins are laid out by output and then by row, so that every loop here runs over rows.
 
-use std::f32::consts::LOG2_E;
-
+use nominal_core::vectors::exp;
 use nominal_core::{Code, Scores};
 
 pub(crate) fn outputs(classes: usize) -> usize {
@@ -72,31 +71,6 @@ pub(crate) fn write_residuals(margins: &[f32], labels: &[Code], classes: usize, 
     for (class, powers) in (0..).zip(out.chunks_exact_mut(rows)) {
         for ((power, total), &label) in powers.iter_mut().zip(&totals).zip(labels) {
             *power = *power / total - if label == class { 1.0 } else { 0.0 };
-        }
-    }
-}
-
-/// e to the power of `x`, within ±30. Unlike a library's it vectorises, and as it uses only sums and
-/// products it has the same bits on every CPU.
-#[inline(always)]
-fn exp(x: f32) -> f32 {
-    // Adding this rounds to a whole number, and leaves that in the low bits as a biased exponent.
-    const ROUNDER: f32 = ((3 << 22) + 127) as f32;
-    let x = x.clamp(-30.0, 30.0);
-    let whole = x * LOG2_E + ROUNDER;
-    let rest = x - (whole - ROUNDER) * std::f32::consts::LN_2;
-    let series = [24.0, 6.0, 2.0, 1.0, 1.0].iter().fold(1.0 / 120.0, |sum, f| sum * rest + 1.0 / f);
-    series * f32::from_bits(whole.to_bits() << 23)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn exp_agrees_with_libm() {
-        for x in (-3000..=3000).map(|step| step as f32 / 100.0) {
-            assert!((exp(x) / libm::expf(x) - 1.0).abs() < 1e-5, "{x}");
         }
     }
 }

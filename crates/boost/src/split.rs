@@ -5,6 +5,7 @@
 //! maximum, and the same at any vector width.
 
 use binned::{NARROW_BINS, Scale, Test};
+use nominal_core::vectors::ordered_bits;
 
 use crate::gradients::Pair;
 use crate::histogram::{REACH, Slot};
@@ -108,8 +109,7 @@ impl Search {
         let mut filled = 0u32;
 
         for (bin, (place, &sums)) in places.iter_mut().zip(bins).enumerate() {
-            let bits = self.objective.step(sums).to_bits() as i32;
-            *place = (if bits < 0 { bits ^ i32::MAX } else { bits }) & !31 | bin as i32;
+            *place = ordered_bits(self.objective.step(sums)) & !31 | bin as i32;
             filled |= u32::from(sums != Pair::default()) << bin;
         }
         let (mut gradients, mut hessians) = ([0; NARROW_BINS], [0; NARROW_BINS]);

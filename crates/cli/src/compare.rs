@@ -16,7 +16,7 @@ use crate::reading::Reading;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The tables: CSV, TSV, ARFF, KEEL or .xlsx, or `-` for standard input
+    /// The tables: CSV, TSV, ARFF, KEEL, a workbook, Parquet or Arrow, or `-` for standard input
     #[arg(required = true)]
     data: Vec<PathBuf>,
     /// The methods to compare with `none`; NAME:key=3,5,7 sweeps a key [default: weights, threshold,

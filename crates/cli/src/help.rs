@@ -5,9 +5,9 @@ use pipeline::{Help, Method, NamedLearner};
 pub(crate) const MAIN: &str = "\
 Example:
   evenhand inspect survey.csv
-  evenhand compare survey.csv --report report.html
-  evenhand train survey.csv --model forest --method weights -o model.json
-  evenhand predict model.json new.csv -o predicted.csv";
+  evenhand train survey.csv --recall 0.9 -o model.json
+  evenhand compare survey.csv --recall 0.9 --report report.html
+  evenhand predict model.json new.csv --top 200 --reasons 3 -o calls.xlsx";
 
 pub(crate) const INSPECT: &str = "\
 Example:

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use nominal_core::text::{PlainJson, plain};
+use nominal_core::text::{exact, plain};
 use nominal_core::{Code, Column, MISSING, Spread, Table, TextTable, distinct_rows};
 use rayon::prelude::*;
 use report::terminal::table;
-use report::wording::{flag, shell_command};
+use report::wording::{flag, notices, shell_command};
+use report::write_json;
 use serde::Serialize;
 use table_io::{Aside, Dataset, FileColumn, Role, write_file};
 
@@ -75,13 +76,10 @@ pub(crate) fn run(args: &Args, console: &Console) -> anyhow::Result<()> {
     let dataset = Dataset::survey(&args.data, &args.reading.options())?;
     console.notices(dataset.notices());
     let summary = summarise(args, &dataset);
-    write_file(None, |out| {
-        if !args.json {
-            return print(&summary, out);
-        }
-        serde_json::to_writer_pretty(PlainJson(&mut *out), &summary)?;
-        writeln!(out)
-    })?;
+    write_file(
+        None,
+        |out| if args.json { write_json(&summary, out) } else { print(&summary, out) },
+    )?;
     Ok(())
 }
 
@@ -101,14 +99,14 @@ fn summarise<'a>(args: &Args, dataset: &'a Dataset) -> Summary<'a> {
         format: dataset.format().to_string(),
         rows: table.rows(),
         rows_without_class: dataset.rows_without_class(),
-        synthetic_rows: (0..table.rows()).filter(|&row| table.is_synthetic(row)).count(),
+        synthetic_rows: table.rows() - table.real_rows(),
         columns: dataset.columns().par_iter().map(|column| describe(column, table)).collect(),
         target: &table.schema().target,
         classes,
         imbalance,
         duplicate_rows,
         conflicting_rows,
-        notices: dataset.notices().iter().map(report::wording::notice).collect(),
+        notices: notices(dataset.notices()),
         next: shell_command(command.chain(args.reading.arguments()).chain(left_out)),
         data,
     }
@@ -124,17 +122,20 @@ fn tally<'a>(codes: &[Code], names: &'a [String]) -> Vec<Count<'a>> {
 fn describe<'a>(column: &'a FileColumn, table: &'a Table) -> ColumnSummary<'a> {
     let aside = |reason: &str| Content::SetAside { reason: reason.to_owned() };
     let content = match column.role {
-        Role::Feature(at) => match &table.columns()[at] {
-            Column::Nominal(codes) => Content::Nominal {
-                missing: codes.iter().filter(|&&code| code == MISSING).count(),
-                categories: tally(codes, table.schema().features[at].categories()),
-            },
-            Column::Numeric(values) => {
-                let Spread { min, max, mean, .. } = Spread::of(values);
-                let missing = values.iter().filter(|value| value.is_nan()).count();
-                Content::Numeric { missing, min, max, mean }
+        Role::Feature(at) => {
+            let (cells, categories) =
+                (&table.columns()[at], table.schema().features[at].categories());
+            let missing = cells.missing();
+            match cells {
+                Column::Nominal(codes) => {
+                    Content::Nominal { missing, categories: tally(codes, categories) }
+                }
+                Column::Numeric(values) => {
+                    let Spread { min, max, mean, .. } = Spread::of(values);
+                    Content::Numeric { missing, min, max, mean }
+                }
             }
-        },
+        }
         Role::Target => Content::Class,
         Role::Group => {
             let last = table.groups().into_iter().flatten().max();
@@ -173,7 +174,7 @@ fn print(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
                 ("numeric", Some(missing), "none".into())
             }
             Content::Numeric { missing, min, max, .. } => {
-                ("numeric", Some(missing), format!("{} to {}", number(*min), number(*max)))
+                ("numeric", Some(missing), format!("{} to {}", exact(*min), exact(*max)))
             }
             Content::Class => {
                 ("class", Some(&summary.rows_without_class), commonest(&summary.classes))
@@ -211,13 +212,5 @@ fn commonest(categories: &[Count]) -> String {
     match list.char_indices().nth(WIDTH) {
         Some((end, _)) => format!("{}: {}...", categories.len(), &list[..end]),
         None => format!("{}: {list}", categories.len()),
-    }
-}
-
-fn number(value: f64) -> String {
-    if value == 0.0 || (1e-6..1e16).contains(&value.abs()) {
-        value.to_string()
-    } else {
-        format!("{value:e}")
     }
 }

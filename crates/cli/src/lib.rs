@@ -44,7 +44,7 @@ enum Command {
     /// Show how a file is read: its columns, classes and duplicates
     #[command(after_help = help::INSPECT)]
     Inspect(inspect::Args),
-    /// Find out by cross-validation which method helps, if any
+    /// Find out by cross-validation which method and model are best
     #[command(after_help = help::compare())]
     Compare(compare::Args),
     /// Write a table with its classes balanced

@@ -19,7 +19,7 @@ pub(crate) struct Args {
     model: PathBuf,
     /// The rows to classify, with the model's columns in any order, or `-` for standard input
     data: PathBuf,
-    /// Where to write, as .csv, .tsv, .arff or .xlsx [default: standard output]
+    /// Where to write, as .csv, .tsv, .arff, .xlsx, .parquet or .arrow [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write only the N rows with the highest scores for the positive class, highest first

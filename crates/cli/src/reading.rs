@@ -29,10 +29,10 @@ pub(crate) struct Reading {
     #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
     missing: Vec<String>,
     /// Whether categories that differ only in case are one [default: merge, but ask about short ones]
-    #[arg(long, value_parser = one_of(&CASES))]
+    #[arg(long, value_parser = one_of(&Case::NAMES))]
     case: Option<Case>,
     /// The decimal mark; the other mark may then group thousands [default: from the file]
-    #[arg(long, value_parser = one_of(&DECIMALS))]
+    #[arg(long, value_parser = one_of(&Decimal::NAMES))]
     decimal: Option<Decimal>,
     /// The character between cells, or comma, semicolon, tab, bar or space [default: from the file]
     #[arg(long, value_name = "CHARACTER", value_parser = separator)]
@@ -54,8 +54,6 @@ pub(crate) struct Reading {
     sheet: Option<String>,
 }
 
-const CASES: [(&str, Case); 2] = [("merge", Case::Merge), ("keep", Case::Keep)];
-const DECIMALS: [(&str, Decimal); 2] = [("point", Decimal::Point), ("comma", Decimal::Comma)];
 const SEPARATORS: [(&str, u8); 6] = [
     ("comma", b','),
     ("semicolon", b';'),
@@ -121,8 +119,8 @@ impl Reading {
             ("numeric", list(&self.numeric)),
             ("ignore", list(&self.ignore)),
             ("missing", list(&self.missing)),
-            ("case", self.case.and_then(|case| word_for(&CASES, case))),
-            ("decimal", self.decimal.and_then(|mark| word_for(&DECIMALS, mark))),
+            ("case", self.case.and_then(|case| word_for(&Case::NAMES, case))),
+            ("decimal", self.decimal.and_then(|mark| word_for(&Decimal::NAMES, mark))),
             ("separator", self.separator.map(separator)),
             ("skip", self.skip.map(|lines| lines.to_string())),
             ("encoding", self.encoding.clone()),

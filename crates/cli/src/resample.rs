@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use nominal_core::text::PlainJson;
+
 use nominal_core::{Changes, Notice, Sampler, Seed, Table, TextTable};
 use pipeline::{Audit, Method};
 use report::terminal::table;
@@ -16,12 +16,12 @@ use crate::reading::Reading;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The table: CSV, TSV, ARFF, KEEL or .xlsx, or `-` for standard input
+    /// The table: CSV, TSV, ARFF, KEEL, a workbook, Parquet or Arrow, or `-` for standard input
     data: PathBuf,
     /// How to add or remove rows
     #[arg(short, long)]
     method: Method,
-    /// Where to write, as .csv, .tsv, .arff or .xlsx [default: standard output]
+    /// Where to write, as .csv, .tsv, .arff, .xlsx, .parquet or .arrow [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Add the columns _origin (real or synthetic) and _source_row
@@ -94,10 +94,7 @@ pub(crate) fn run(args: &Args, seed: Seed, console: &Console) -> anyhow::Result<
             audit,
             notices: notices.map(|notice| report::wording::notice(&notice)).collect(),
         };
-        write_file(None, |out| {
-            serde_json::to_writer_pretty(PlainJson(&mut *out), &summary)?;
-            writeln!(out)
-        })?;
+        write_file(None, |out| report::write_json(&summary, out))?;
     } else {
         console.summary(&in_words(&classes, &audit));
     }

@@ -13,7 +13,7 @@ use crate::reading::Reading;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The table: CSV, TSV, ARFF, KEEL or .xlsx, or `-` for standard input
+    /// The table: CSV, TSV, ARFF, KEEL, a workbook, Parquet or Arrow, or `-` for standard input
     data: PathBuf,
     /// What to learn
     #[arg(long, default_value = "auto")]

@@ -67,8 +67,10 @@ fn rehearse(repeat: &OutOfFold, goal: Goal) -> Option<Vec<Mark>> {
         }
         let (shown, classes): (Scores, _) = (scores.select(known), gather(&labels, known));
         let pooling = Pooling::fit(&[&shown], &classes, None);
-        let decision =
-            Decision::tune(goal, &pooling.apply(&[&shown]), &classes, true, &mut Vec::new());
+        let mut priors = vec![0.0; scores.classes()];
+        classes.iter().for_each(|&class| priors[usize::from(class)] += 1.0);
+        let fitted = pooling.apply(&[&shown]);
+        let decision = Decision::tune(goal, &fitted, &classes, Some(&priors), &mut Vec::new());
         let chances = pooling.apply(&[&scores.select(held)]);
         let marked =
             Mark::each(&gather(&labels, held), &chances, &decision.decide(&chances), goal.positive);

@@ -25,15 +25,8 @@ impl Curves {
     }
 
     /// From each row's score and whether it is positive. Both kinds of row are needed.
-    pub fn new(mut rows: Vec<(f64, bool)>) -> Option<Curves> {
-        rows.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        // The false and true positives so far, after each run of equal scores.
-        let mut corners = vec![(0.0, 0.0)];
-        for same in rows.chunk_by(|a, b| a.0 == b.0) {
-            let (found, (wrong, right)) =
-                (same.iter().filter(|row| row.1).count(), corners[corners.len() - 1]);
-            corners.push((wrong + (same.len() - found) as f64, right + found as f64));
-        }
+    pub fn new(rows: Vec<(f64, bool)>) -> Option<Curves> {
+        let corners = corners(rows);
         let (negatives, positives) = corners[corners.len() - 1];
         if negatives == 0.0 || positives == 0.0 {
             return None;
@@ -72,6 +65,18 @@ impl Curves {
             precision: (0..=Curves::STEPS).map(|step| mean(&|one| one.precision[step])).collect(),
         })
     }
+}
+
+/// The false and true positives so far, from none, after each run of equal scores from the highest.
+pub(crate) fn corners(mut rows: Vec<(f64, bool)>) -> Vec<(f64, f64)> {
+    rows.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+    let mut corners = vec![(0.0, 0.0)];
+    for same in rows.chunk_by(|a, b| a.0 == b.0) {
+        let found = same.iter().filter(|row| row.1).count();
+        let (wrong, right) = corners[corners.len() - 1];
+        corners.push((wrong + (same.len() - found) as f64, right + found as f64));
+    }
+    corners
 }
 
 /// The height at `x` of the line through `corners`, which start at zero. Where it rises straight

@@ -98,20 +98,22 @@ impl Goal {
         let Some(name) = positive else {
             return Ok(Goal { aim, positive: table.rarest_class() });
         };
-        let classes = (0..).zip(&table.schema().classes).zip(table.class_sizes());
-        let classes: Vec<(Code, &String)> =
-            classes.filter(|&(_, size)| size > 0).map(|(class, _)| class).collect();
-        match classes.iter().find(|(_, class)| *class == name) {
-            Some(&(positive, _)) => Ok(Goal { aim, positive }),
-            None => Err(Error::Parameter {
-                name: "positive",
-                value: quoted(name),
-                expected: format!(
-                    "one of {}",
-                    listed(classes.iter().map(|(_, name)| name.as_str()))
-                ),
-            }),
-        }
+        let (names, sizes) = (&table.schema().classes, table.class_sizes());
+        let classes = (0..).zip(names).filter(|&(class, _)| sizes[usize::from(class)] > 0);
+        Ok(Goal { aim, positive: Goal::positive_among(classes, name)? })
+    }
+
+    /// The code of the class `name`, which must be one of `classes`.
+    pub fn positive_among<'a>(
+        classes: impl Iterator<Item = (Code, &'a String)> + Clone,
+        name: &str,
+    ) -> Result<Code> {
+        let found = classes.clone().find(|(_, class)| *class == name);
+        found.map(|(code, _)| code).ok_or_else(|| Error::Parameter {
+            name: "positive",
+            value: quoted(name),
+            expected: format!("one of {}", listed(classes.map(|(_, class)| class.as_str()))),
+        })
     }
 
     /// The best figure for `metric`, with the class of this code as positive.

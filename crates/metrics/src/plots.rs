@@ -3,6 +3,7 @@
 use nominal_core::Code;
 use serde::{Deserialize, Serialize};
 
+use crate::curves::{corners, height_at};
 use crate::{Interval, Mark};
 
 /// The rows whose score for the positive class lies in one tenth of the range from 0 to 1.
@@ -47,19 +48,13 @@ pub struct Gain {
 impl Gain {
     /// A point for each whole percent from 0 to 100, or none if no row is positive.
     pub fn each(marks: &[Mark], positive: Code) -> Vec<Gain> {
-        let mut rows: Vec<_> = marks.iter().map(|it| (it.score, it.label == positive)).collect();
-        rows.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        // The rows and the positive rows so far, after each run of equal scores.
-        let mut corners = vec![(0.0, 0.0)];
-        for same in rows.chunk_by(|a, b| a.0 == b.0) {
-            let (flagged, found) = corners[corners.len() - 1];
-            let positives = same.iter().filter(|row| row.1).count();
-            corners.push((flagged + same.len() as f64, found + positives as f64));
-        }
+        let mut corners =
+            corners(marks.iter().map(|it| (it.score, it.label == positive)).collect());
+        corners.iter_mut().for_each(|(flagged, found)| *flagged += *found);
         let (all, positives) = corners[corners.len() - 1];
         let gain = |percent: u8| {
             let flagged = f64::from(percent) / 100.0;
-            Gain { flagged, found: crate::curves::height_at(&corners, flagged * all) / positives }
+            Gain { flagged, found: height_at(&corners, flagged * all) / positives }
         };
         (0..=100).filter(|_| positives > 0.0).map(gain).collect()
     }

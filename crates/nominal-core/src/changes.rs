@@ -1,4 +1,4 @@
-use crate::features::check_column;
+use crate::features::check_columns;
 use crate::{Column, Error, Notice, Result, Table};
 
 /// What a sampler does to a table, without a copy of the real rows.
@@ -35,8 +35,7 @@ impl Changes {
         if made.len() != table.columns().len() {
             return Err(Error::Shape("the new rows differ in width from the table".into()));
         }
-        let mut columns = made.iter().zip(&table.schema().features);
-        columns.try_for_each(|(column, feature)| check_column(column, feature, sources.len()))?;
+        check_columns(&made, &table.schema().features, sources.len())?;
         Ok(Changes { kept: (0..table.rows() as u32).collect(), made, sources, notices })
     }
 

@@ -1,3 +1,5 @@
+use crate::vectors::vectorized;
+
 /// A category or a class, as an index into the schema's names.
 pub type Code = u16;
 
@@ -44,16 +46,67 @@ impl Column {
         }
     }
 
+    /// Whether the cell of `row` is missing.
+    #[inline]
+    pub fn is_missing(&self, row: usize) -> bool {
+        match self {
+            Column::Nominal(codes) => codes[row] == MISSING,
+            Column::Numeric(values) => values[row].is_nan(),
+        }
+    }
+
+    /// The number of missing cells.
+    pub fn missing(&self) -> usize {
+        vectorized(
+            #[inline(always)]
+            || match self {
+                Column::Nominal(codes) => codes.iter().filter(|&&code| code == MISSING).count(),
+                Column::Numeric(values) => values.iter().filter(|value| value.is_nan()).count(),
+            },
+        )
+    }
+
     /// A number that two cells of this column share exactly when they are equal or both missing.
     #[inline]
     pub fn key(&self, row: usize) -> u64 {
         match self {
             Column::Nominal(codes) => codes[row].into(),
-            Column::Numeric(values) if values[row].is_nan() => u64::MAX,
-            // Adding zero turns -0 into 0.
-            Column::Numeric(values) => (values[row] + 0.0).to_bits(),
+            Column::Numeric(values) => number_key(values[row]),
         }
     }
+
+    /// Stirs the [`Column::key`] of each row from `first` on into one of `hashes`. Saved models hold such
+    /// hashes, so the result must never change.
+    pub fn hash_into(&self, first: usize, hashes: &mut [u64]) {
+        vectorized(
+            #[inline(always)]
+            || match self {
+                Column::Nominal(codes) => {
+                    for (hash, &code) in hashes.iter_mut().zip(&codes[first..]) {
+                        *hash = stir(*hash, code.into());
+                    }
+                }
+                Column::Numeric(values) => {
+                    for (hash, &value) in hashes.iter_mut().zip(&values[first..]) {
+                        *hash = stir(*hash, number_key(value));
+                    }
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn number_key(value: f64) -> u64 {
+    // Adding zero turns -0 into 0.
+    if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() }
+}
+
+/// One step of [`Column::hash_into`].
+#[inline(always)]
+pub fn stir(hash: u64, key: u64) -> u64 {
+    let hash = (hash ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    hash ^ (hash >> 32)
 }
 
 /// Missing cells equal each other.
@@ -70,59 +123,15 @@ pub fn gather<T: Copy>(cells: &[T], rows: &[u32]) -> Vec<T> {
     rows.iter().map(|&row| cells[row as usize]).collect()
 }
 
-/// Where the known cells of a numeric column lie. All four figures are zero if none is known.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spread {
-    /// The smallest value.
-    pub min: f64,
-    /// The largest value.
-    pub max: f64,
-    /// The mean.
-    pub mean: f64,
-    /// The population standard deviation: exactly zero for a constant column.
-    pub deviation: f64,
+/// A pass over a short column costs less than handing it to another thread.
+pub(crate) fn columns_per_job(rows: usize) -> usize {
+    (100_000 / rows.max(1)).max(1)
 }
 
-impl Spread {
-    /// Measures `values`, skipping NaN.
-    pub fn of(values: &[f64]) -> Spread {
-        let count = fold(values, 0.0, |count, _| count + 1.0).iter().sum::<f64>();
-        let min = fold(values, f64::MAX, |min, value| if value < min { value } else { min });
-        let max = fold(values, f64::MIN, |max, value| if value > max { value } else { max });
-        let (min, max) =
-            (min.into_iter().fold(f64::MAX, f64::min), max.into_iter().fold(f64::MIN, f64::max));
-        if count == 0.0 {
-            return Spread::default();
-        }
-        if min == max {
-            return Spread { min, max, mean: min, deviation: 0.0 };
-        }
-        // Scaling by a power of two loses nothing, and keeps the squares of huge or tiny values finite.
-        let exponent = libm::ilogb(min.abs().max(max.abs())).clamp(-1000, 1000);
-        let (down, up) = (libm::scalbn(1.0, -exponent), libm::scalbn(1.0, exponent));
-        let mean = fold(values, 0.0, |sum, value| sum + value * down).iter().sum::<f64>() / count;
-        let squares =
-            fold(values, 0.0, |sum, value| sum + (value * down - mean) * (value * down - mean));
-        Spread {
-            min,
-            max,
-            mean: mean * up,
-            deviation: (squares.iter().sum::<f64>() / count).sqrt() * up,
-        }
-    }
-}
-
-/// Folds the known values into eight results that do not wait for each other, so that it vectorises.
-#[inline]
-fn fold(values: &[f64], start: f64, step: impl Fn(f64, f64) -> f64) -> [f64; 8] {
-    let mut results = [start; 8];
-    let mut add = |values: &[f64]| {
-        for (result, &value) in results.iter_mut().zip(values) {
-            *result = if value.is_nan() { *result } else { step(*result, value) };
-        }
-    };
-    let (whole, rest) = values.as_chunks::<8>();
-    whole.iter().for_each(|values| add(values));
-    add(rest);
-    results
+/// Whether any of `values` is infinite, which no numeric column may be.
+pub fn has_infinite(values: &[f64]) -> bool {
+    vectorized(
+        #[inline(always)]
+        || values.iter().fold(false, |any, value| any | value.is_infinite()),
+    )
 }

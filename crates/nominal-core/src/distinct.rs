@@ -1,5 +1,3 @@
-use std::hash::BuildHasher;
-
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -13,12 +11,9 @@ pub fn distinct_rows(columns: &[Column]) -> Vec<u32> {
     // Rows are matched by hash and then checked; after a collision the hashes are stirred again.
     loop {
         hashes.par_chunks_mut(BLOCK).enumerate().for_each(|(block, hashes)| {
-            for column in columns {
-                for (hash, row) in hashes.iter_mut().zip(block * BLOCK..) {
-                    let mixed = FxBuildHasher.hash_one((*hash ^ column.key(row)).wrapping_add(1));
-                    *hash = mixed ^ (mixed >> 31);
-                }
-            }
+            // Adding 1 keeps rows of zeros from having one hash in every round.
+            hashes.iter_mut().for_each(|hash| *hash = hash.wrapping_add(1));
+            columns.iter().for_each(|column| column.hash_into(block * BLOCK, hashes));
         });
         let mut seen = FxHashMap::with_capacity_and_hasher(rows.min(1 << 18), FxBuildHasher);
         let first: Vec<u32> =

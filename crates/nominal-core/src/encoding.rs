@@ -24,9 +24,11 @@
 //! # Ok::<(), nominal_core::Error>(())
 //! ```
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::column::columns_per_job;
 use crate::text::quoted;
 use crate::{Code, Column, Error, MISSING, Result, Schema, Spread, Table, limits};
 
@@ -70,18 +72,19 @@ impl Encoding {
     /// Learns from the rows of `table`, whatever their weights.
     pub fn fit(table: &Table) -> Result<Encoding> {
         table.check_has_rows()?;
-        let mut encoding = Encoding { scales: Vec::new(), categories: Vec::new() };
-        for (column, feature) in table.columns().iter().zip(&table.schema().features) {
-            match column {
+        let columns = table.columns().par_iter().zip(&table.schema().features);
+        let (scales, categories) = columns
+            .with_min_len(columns_per_job(table.rows()))
+            .partition_map(|(column, feature)| match column {
                 Column::Numeric(values) => {
                     let Spread { mean, deviation, .. } = Spread::of(values);
-                    encoding.scales.push(Scale { mean, deviation });
+                    Either::Left(Scale { mean, deviation })
                 }
                 Column::Nominal(codes) => {
-                    encoding.categories.push(occurring(codes, feature.categories().len()));
+                    Either::Right(occurring(codes, feature.categories().len()))
                 }
-            }
-        }
+            });
+        let encoding = Encoding { scales, categories };
         Error::check_limit(encoding.width(), MOST_COORDINATES, "encoded columns")?;
         Ok(encoding)
     }
@@ -98,7 +101,7 @@ impl Encoding {
         let mut found = format!("a one-hot encoding of {count} {what} by {} columns", self.width());
         let nominal = schema.features.iter().filter(|feature| !feature.is_numeric());
         if let Some((widest, feature)) =
-            self.categories.iter().map(Vec::len).zip(nominal).max_by_key(|pair| pair.0)
+            self.nominal_widths().zip(nominal).max_by_key(|pair| pair.0)
         {
             found +=
                 &format!(" ({widest} of them for the categories of {})", quoted(&feature.name));
@@ -115,7 +118,12 @@ impl Encoding {
 
     /// The number of coordinates of a point.
     pub fn width(&self) -> usize {
-        self.scales.len() + self.categories.iter().map(Vec::len).sum::<usize>()
+        self.scales.len() + self.nominal_widths().sum::<usize>()
+    }
+
+    /// The number of coordinates that each nominal column has.
+    pub fn nominal_widths(&self) -> impl Iterator<Item = usize> {
+        self.categories.iter().map(Vec::len)
     }
 
     /// The number of cells in a compact row.

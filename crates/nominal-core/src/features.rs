@@ -1,7 +1,9 @@
 use std::borrow::Cow;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::column::{columns_per_job, has_infinite};
 use crate::text::quoted;
 use crate::{Code, Column, Error, Feature, Kind, MISSING, Result, Schema};
 
@@ -18,9 +20,7 @@ impl Features {
         if columns.is_empty() || columns.len() != features.len() {
             return Err(Error::Shape("there must be a column for each feature".into()));
         }
-        for (column, feature) in columns.iter().zip(&features) {
-            check_column(column, feature, columns[0].rows())?;
-        }
+        check_columns(&columns, &features, columns[0].rows())?;
         Ok(Features { features, columns })
     }
 
@@ -62,24 +62,28 @@ pub(crate) fn recode<'a>(
     schema.features.iter().map(recode).collect()
 }
 
-pub(crate) fn check_column(column: &Column, feature: &Feature, rows: usize) -> Result<()> {
-    let fault = match (column, &feature.kind) {
-        _ if column.rows() != rows => format!("has {} cells for {rows} rows", column.rows()),
+/// Checks that each column fits its feature, and has so many `rows`.
+pub(crate) fn check_columns(columns: &[Column], features: &[Feature], rows: usize) -> Result<()> {
+    let pairs = columns.par_iter().zip(features).with_min_len(columns_per_job(rows));
+    let first = pairs.find_map_first(|(column, feature)| {
+        let fault = fault(column, feature, rows)?;
+        Some(Error::Shape(format!("column {} {fault}", quoted(&feature.name))))
+    });
+    first.map_or(Ok(()), Err)
+}
+
+fn fault(column: &Column, feature: &Feature, rows: usize) -> Option<String> {
+    match (column, &feature.kind) {
+        _ if column.rows() != rows => Some(format!("has {} cells for {rows} rows", column.rows())),
         (Column::Nominal(codes), Kind::Nominal(categories)) => {
             // MISSING wraps round to zero, so one maximum checks every code.
             let top = codes.iter().map(|code| code.wrapping_add(1)).max().unwrap_or(0);
-            if usize::from(top) <= categories.len() {
-                return Ok(());
-            }
-            "has a code that names no category".into()
+            (usize::from(top) > categories.len())
+                .then(|| "has a code that names no category".into())
         }
         (Column::Numeric(values), Kind::Numeric) => {
-            if !values.iter().fold(false, |seen, value| seen | value.is_infinite()) {
-                return Ok(());
-            }
-            "has an infinite value".into()
+            has_infinite(values).then(|| "has an infinite value".into())
         }
-        _ => "is not of the schema's type".into(),
-    };
-    Err(Error::Shape(format!("column {} {fault}", quoted(&feature.name))))
+        _ => Some("is not of the schema's type".into()),
+    }
 }

@@ -97,18 +97,19 @@ impl<L: Learner + ?Sized> Learner for &L {
     }
 }
 
-/// [`Learner::fit_prepared`] for a learner that needs its out-of-fold scores to fit at all, and so
-/// does its work in [`Learner::fit_out_of_fold`].
+/// [`Learner::fit_out_of_fold`] on the learner's own folds of the real rows. It is
+/// [`Learner::fit_prepared`] for a learner that needs such scores to fit at all.
 pub fn fit_on_inner_folds<L: Learner>(
     learner: &L,
     table: &Table,
     preparation: &dyn Preparation,
     seed: Seed,
-) -> Result<Fitted<L::Model>> {
+) -> Result<(Fitted<L::Model>, OutOfFold)> {
     let mut notices = Vec::new();
     let real = real_rows(table, &mut notices);
     let folds = learner.inner_folds(&real, seed);
-    Ok(learner.fit_out_of_fold(&real, preparation, &folds, seed)?.0.after(notices))
+    let (fitted, out_of_fold) = learner.fit_out_of_fold(&real, preparation, &folds, seed)?;
+    Ok((fitted.after(notices), out_of_fold))
 }
 
 /// What a [`Learner`] returns.

@@ -58,6 +58,11 @@ pub enum Case {
     Keep,
 }
 
+impl Case {
+    /// Each choice, after its name.
+    pub const NAMES: [(&str, Case); 2] = [("merge", Case::Merge), ("keep", Case::Keep)];
+}
+
 /// The mark between a number's whole part and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -66,4 +71,9 @@ pub enum Decimal {
     Point,
     /// As in `12,5`.
     Comma,
+}
+
+impl Decimal {
+    /// Each mark, after its name.
+    pub const NAMES: [(&str, Decimal); 2] = [("point", Decimal::Point), ("comma", Decimal::Comma)];
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::cache::Cache;
-use crate::column::gather;
-use crate::features::{check_column, recode};
+use crate::column::{columns_per_job, gather};
+use crate::features::{check_columns, recode};
 use crate::text::quoted;
 use crate::{Code, Column, Copies, Error, Progress, Result, Schema, limits};
 
@@ -40,9 +40,7 @@ impl Table {
         if columns.len() != schema.features.len() {
             return Err(Error::Shape("the columns differ in number from the schema's".into()));
         }
-        for (column, feature) in columns.iter().zip(&schema.features) {
-            check_column(column, feature, labels.len())?;
-        }
+        check_columns(&columns, &schema.features, labels.len())?;
         let table = Table {
             schema,
             columns,
@@ -274,19 +272,18 @@ impl Table {
         if made.len() != self.columns.len() {
             return Err(Error::Shape("the new rows differ in width from the table".into()));
         }
-        let parts = self.columns.par_iter().zip(made).zip(&self.schema.features);
-        let parts = parts.with_min_len(columns_per_job(self.rows() + sources.len()));
-        let columns = parts.map(|((old, new), feature)| {
-            check_column(&new, feature, sources.len())?;
-            Ok(match (old, new) {
+        check_columns(&made, &self.schema.features, sources.len())?;
+        let parts = self.columns.par_iter().zip(made);
+        let columns = parts.with_min_len(columns_per_job(self.rows() + sources.len())).map(
+            |pair| match pair {
                 (Column::Nominal(a), Column::Nominal(b)) => Column::Nominal([&a[..], &b].concat()),
                 (Column::Numeric(a), Column::Numeric(b)) => Column::Numeric([&a[..], &b].concat()),
                 _ => unreachable!("both columns were checked against one feature"),
-            })
-        });
+            },
+        );
         let rows: Vec<u32> = (0..self.rows() as u32).chain(sources.iter().copied()).collect();
         let marks = (0..rows.len()).map(|row| row >= self.rows() || self.is_synthetic(row));
-        self.with_columns(columns.collect::<Result<_>>()?, &rows).with_synthetic(marks.collect())
+        self.with_columns(columns.collect(), &rows).with_synthetic(marks.collect())
     }
 
     fn with_columns(&self, columns: Vec<Column>, rows: &[u32]) -> Table {
@@ -342,9 +339,4 @@ impl Table {
     {
         self.cache.get_or_insert(key, compute, &self.progress)
     }
-}
-
-/// Copying a short column costs less than handing it to another thread.
-fn columns_per_job(rows: usize) -> usize {
-    (100_000 / rows.max(1)).max(1)
 }

@@ -84,6 +84,12 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The shortest text that reads back as `number`, with an exponent only if it is huge or tiny.
+pub fn exact(number: f64) -> String {
+    let is_moderate = number == 0.0 || (1e-7..1e16).contains(&number.abs());
+    if is_moderate { number.to_string() } else { format!("{number:e}") }
+}
+
 /// The choice that `typed` is most like, if it is like enough to be a slip for it.
 pub fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();

@@ -1,3 +1,5 @@
+use nominal_core::vectors::vectorized;
+
 /// The range and the decimals of a numeric column, which synthetic numbers keep to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Precision {
@@ -23,7 +25,7 @@ impl Precision {
         let (whole, rest) = values.as_chunks::<LANES>();
         let mut last = [f64::NAN; LANES];
         last[..rest.len()].copy_from_slice(rest);
-        pulp::Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             || {
                 for values in whole.iter().chain([&last]) {
@@ -62,7 +64,7 @@ impl Precision {
             return values.iter_mut().for_each(|value| *value = self.snap(*value));
         }
         let precision = *self;
-        pulp::Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             move || {
                 for value in values {

@@ -104,12 +104,8 @@ fn for_each_hash(columns: &[Column], mut visit: impl FnMut(usize, u32)) {
     const BLOCK: usize = 1024;
     let rows = columns.first().map_or(0, Column::rows);
     for start in (0..rows).step_by(BLOCK) {
-        let hashes = &mut [0; BLOCK][..BLOCK.min(rows - start)];
-        for column in columns {
-            for (hash, row) in hashes.iter_mut().zip(start..) {
-                *hash = FxBuildHasher.hash_one(*hash ^ column.key(row));
-            }
-        }
-        (start..).zip(hashes).for_each(|(row, hash)| visit(row, (*hash ^ (*hash >> 32)) as u32));
+        let hashes = &mut [1; BLOCK][..BLOCK.min(rows - start)];
+        columns.iter().for_each(|column| column.hash_into(start, hashes));
+        (start..).zip(hashes).for_each(|(row, hash)| visit(row, *hash as u32));
     }
 }

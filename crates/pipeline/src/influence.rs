@@ -8,6 +8,8 @@ use crate::training::{Profile, spread_rows};
 
 /// Rows are explained in blocks of about this many cells.
 const BLOCK_CELLS: usize = 1 << 16;
+/// Columns are tried together, up to this many cells at once, since a model may pay much for each call.
+const BATCH_CELLS: usize = 1 << 20;
 /// A cell that multiplies the odds by less than about 1.05 is no reason.
 const LEAST_RISE: f64 = 0.05;
 /// Importance is measured on at least and at most this many rows for each column.
@@ -22,6 +24,13 @@ pub struct Reason {
     pub column: usize,
     /// How much higher the class's log-odds are than with typical cells in its place.
     pub rise: f64,
+}
+
+/// A row with another cell in one column, as [`Influence::cell`] gives cells.
+struct Trial {
+    row: u32,
+    column: usize,
+    cell: f64,
 }
 
 /// Explains rows of `columns`, which are in the order and codes of the model's schema.
@@ -49,13 +58,15 @@ impl Influence<'_> {
             let own: Vec<_> =
                 self.model.score_columns(&block).iter().map(|row| sides(row, class)).collect();
             let influence = Influence { columns: &block, ..*self };
-            let rises =
-                used.par_iter().map(|(at, typical)| influence.rises(*at, typical, &own, class));
-            let rises = rises.collect::<Result<Vec<_>>>()?;
+            let trials =
+                used.iter().map(|(_, typical)| typical.len()).max().unwrap_or(0) * rows.len();
+            let batches = used.par_chunks(self.columns_per_batch(trials));
+            let rises = batches.map(|batch| influence.rises(batch, &own, class));
+            let rises = rises.collect::<Result<Vec<_>>>()?.concat();
             reasons.extend((0..rows.len()).map(|row| {
                 let cells = used
                     .iter()
-                    .zip(&rises)
+                    .zip(rises.chunks(rows.len()))
                     .map(|(&(column, _), rises)| Reason { column, rise: rises[row] });
                 let mut cells: Vec<Reason> = cells.filter(|cell| cell.rise > LEAST_RISE).collect();
                 cells.sort_by(|a, b| b.rise.total_cmp(&a.rise));
@@ -66,37 +77,42 @@ impl Influence<'_> {
         Ok(reasons)
     }
 
-    /// For each row, its `own` log-odds less those of its mean score with `typical` cells in `column`.
+    /// For each column of `batch` and then each row, the row's `own` log-odds less those of its mean
+    /// score with the column's typical cells.
     fn rises(
         &self,
-        column: usize,
-        typical: &[(f64, f64)],
+        batch: &[(usize, Vec<(f64, f64)>)],
         own: &[[f64; 2]],
         class: Code,
     ) -> Result<Vec<f64>> {
-        let (mut rows, mut cells, mut weights) = (Vec::new(), Vec::new(), Vec::new());
-        let mut means = vec![[0.0; 2]; own.len()];
-        let mut add = |row: usize, sides: [f64; 2], weight: f64| {
-            means[row] = [0, 1].map(|side| means[row][side] + weight * sides[side]);
+        let (mut trials, mut places) = (Vec::new(), Vec::new());
+        let mut means = vec![[0.0; 2]; batch.len() * own.len()];
+        let mut add = |place: usize, sides: [f64; 2], weight: f64| {
+            means[place] = [0, 1].map(|side| means[place][side] + weight * sides[side]);
         };
-        for (row, &sides) in own.iter().enumerate() {
-            let cell = self.cell(column, row);
-            for &(other, weight) in typical {
-                if other == cell || (other.is_nan() && cell.is_nan()) {
-                    add(row, sides, weight);
-                } else {
-                    rows.push(row as u32);
-                    cells.push(other);
-                    weights.push(weight);
+        for (at, &(column, ref typical)) in batch.iter().enumerate() {
+            for (row, &sides) in own.iter().enumerate() {
+                let (place, own_cell) = (at * own.len() + row, self.cell(column, row));
+                for &(cell, weight) in typical {
+                    if cell == own_cell || (cell.is_nan() && own_cell.is_nan()) {
+                        add(place, sides, weight);
+                    } else {
+                        trials.push(Trial { row: row as u32, column, cell });
+                        places.push((place, weight));
+                    }
                 }
             }
         }
-        let scores = self.scores_with(column, &rows, cells)?;
-        for ((&row, scores), weight) in rows.iter().zip(scores.iter()).zip(weights) {
-            add(row as usize, sides(scores, class), weight);
+        for ((place, weight), scores) in places.into_iter().zip(self.scores(&trials)?.iter()) {
+            add(place, sides(scores, class), weight);
         }
         let log_odds = |[ours, theirs]: [f64; 2]| libm::log((ours + 1e-100) / (theirs + 1e-100));
-        Ok(own.iter().zip(means).map(|(&own, mean)| log_odds(own) - log_odds(mean)).collect())
+        Ok(own
+            .iter()
+            .cycle()
+            .zip(means)
+            .map(|(&own, mean)| log_odds(own) - log_odds(mean))
+            .collect())
     }
 
     /// Each column's share in how far scores move when a cell is swapped for another row's, measured
@@ -120,17 +136,23 @@ impl Influence<'_> {
         let block = self.select(&[sample(true), sample(false)].concat());
         let (own, influence) =
             (self.model.score_columns(&block), Influence { columns: &block, ..*self });
-        let rows: Vec<u32> = (0..own.rows() as u32).collect();
+
         // Backwards, so that in a sorted file a row does not get its neighbour's cell.
-        let mut donors = spread_rows(labels.len(), rows.len());
+        let mut donors = spread_rows(labels.len(), own.rows());
         donors.reverse();
-        let movement = |&column: &usize| {
-            let cells = donors.iter().map(|&row| self.cell(column, row as usize)).collect();
-            let scores = influence.scores_with(column, &rows, cells)?;
-            let pairs = scores.iter().flatten().zip(own.iter().flatten());
-            Ok(pairs.map(|(new, old)| (new - old).abs()).sum())
+        let movements = |batch: &[usize]| {
+            let trials = batch.iter().flat_map(|&column| {
+                let cells = donors.iter().map(move |&donor| self.cell(column, donor as usize));
+                (0..).zip(cells).map(move |(row, cell)| Trial { row, column, cell })
+            });
+            let scores = influence.scores(&trials.collect::<Vec<_>>())?;
+            let mut scores = scores.iter().flatten();
+            let mut movement =
+                || own.iter().flatten().zip(&mut scores).map(|(old, new)| (new - old).abs()).sum();
+            Ok(batch.iter().map(|_| movement()).collect())
         };
-        let movements = used.par_iter().map(movement).collect::<Result<Vec<f64>>>()?;
+        let batches = used.par_chunks(self.columns_per_batch(own.rows()));
+        let movements = batches.map(movements).collect::<Result<Vec<Vec<f64>>>>()?.concat();
         let total = movements.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let mut shares = vec![0.0; self.columns.len()];
         used.into_iter().zip(movements).for_each(|(column, moved)| shares[column] = moved / total);
@@ -155,17 +177,25 @@ impl Influence<'_> {
         }
     }
 
-    /// The scores of `rows`, with `cells` in place of theirs in `column`.
-    fn scores_with(&self, column: usize, rows: &[u32], cells: Vec<f64>) -> Result<Scores> {
+    /// How many columns to try at once, if each takes so many `trials`.
+    fn columns_per_batch(&self, trials: usize) -> usize {
+        let cells = trials * (self.columns.len() + self.model.schema().classes.len());
+        (BATCH_CELLS / cells.max(1)).max(1)
+    }
+
+    fn scores(&self, trials: &[Trial]) -> Result<Scores> {
         self.progress.check()?;
-        if rows.is_empty() {
+        if trials.is_empty() {
             return Ok(Scores::new(self.model.schema().classes.len(), Vec::new()));
         }
-        let mut changed = self.select(rows);
-        let code = |cell: f64| if cell.is_nan() { MISSING } else { cell as Code };
-        match &mut changed[column] {
-            Column::Numeric(values) => *values = cells,
-            Column::Nominal(codes) => *codes = cells.into_iter().map(code).collect(),
+        let mut changed = self.select(&Vec::from_iter(trials.iter().map(|trial| trial.row)));
+        for (row, &Trial { column, cell, .. }) in trials.iter().enumerate() {
+            match &mut changed[column] {
+                Column::Numeric(values) => values[row] = cell,
+                Column::Nominal(codes) => {
+                    codes[row] = if cell.is_nan() { MISSING } else { cell as Code }
+                }
+            }
         }
         Ok(self.model.score_columns(&changed))
     }

@@ -51,4 +51,4 @@ pub use names::{Help, Method, NamedLearner, Sweep};
 pub use pipeline::Pipeline;
 pub use pooling::Pooling;
 pub use sharing::{Trained, fit_each};
-pub use training::{Counts, Profile, Promise, Range, Training};
+pub use training::{Counts, Profile, Promise, Training};

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use metrics::Goal;
-use nominal_core::split::{Folds, OutOfFold, keep_copies_together, real_rows};
+use nominal_core::split::{Folds, OutOfFold, keep_copies_together};
 use nominal_core::text::listed;
 use nominal_core::{
-    AsIs, Code, Fitted, Learner, Model, Notice, Preparation, Remedy, Result, Seed, Table, TextTable,
+    AsIs, Code, Fitted, Learner, Model, Notice, Preparation, Remedy, Result, Seed, Table,
+    TextTable, fit_on_inner_folds,
 };
 
 use crate::training::{Promise, Training};
@@ -94,12 +95,9 @@ impl Pipeline<'_> {
         seed: Seed,
     ) -> Result<(Fitted<Classifier>, Option<OutOfFold>)> {
         let goal = self.goal;
-        let tuned = |learner: &dyn Learner<Model = Classifier>| -> Result<_> {
-            let mut notices = Vec::new();
-            let real = real_rows(table, &mut notices);
-            let folds = learner.inner_folds(&real, seed);
-            let (fitted, held_out) = learner.fit_out_of_fold(&real, &AsIs, &folds, seed)?;
-            Ok((fitted.after(notices), Some(held_out)))
+        let tuned = |learner: &dyn Learner<Model = Classifier>| {
+            fit_on_inner_folds(&learner, table, &AsIs, seed)
+                .map(|(fitted, held_out)| (fitted, Some(held_out)))
         };
         let (fitted, held_out) = match (self.method.calibrate, self.decides()) {
             (false, false) => (learner.fit(table, seed)?.map(Into::into), None),
@@ -129,7 +127,8 @@ impl Pipeline<'_> {
             (&held_out.scores, held_out.labels(real), model.decision());
         let decided = match self.decides() {
             true => {
-                Promise::decided_apart(decision, self.goal, scores, &labels, model.is_calibrated())
+                let priors = model.is_calibrated().then(|| held_out.class_weights(real));
+                Promise::decided_apart(decision, self.goal, scores, &labels, priors.as_deref())
             }
             false => decision.decide(scores),
         };

@@ -65,13 +65,9 @@ pub(crate) fn read_options(given: &Bound<PyDict>) -> Result<ReadOptions> {
             "missing" => options.missing = list()?,
             "group" => options.group = Some(word()?),
             "time" => options.time = Some(word()?),
-            "case" => {
-                let choices = [("merge", Case::Merge), ("keep", Case::Keep)];
-                options.case = Some(Error::choose("case", &word()?, choices)?);
-            }
+            "case" => options.case = Some(Error::choose("case", &word()?, Case::NAMES)?),
             "decimal" => {
-                let choices = [("point", Decimal::Point), ("comma", Decimal::Comma)];
-                options.decimal = Some(Error::choose("decimal mark", &word()?, choices)?);
+                options.decimal = Some(Error::choose("decimal mark", &word()?, Decimal::NAMES)?)
             }
             other => {
                 let expected = "missing, numeric, ignore, case or decimal";

@@ -4,12 +4,19 @@ use std::collections::BTreeMap;
 use std::io;
 
 use experiments::{Among, Comparison, Outcome, Ranking};
-use nominal_core::Notice;
+use nominal_core::text::PlainJson;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::findings::Findings;
 use crate::study::{Study, cause};
 use crate::{verdict, wording};
+
+/// Writes `document` as indented JSON in which no name can move the cursor, and ends the line.
+pub fn write_json(document: &impl Serialize, out: &mut dyn io::Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(PlainJson(&mut *out), document)?;
+    writeln!(out)
+}
 
 impl Study {
     /// Writes the results as JSON, with `null` for an undefined figure.
@@ -28,8 +35,7 @@ impl Study {
             "model_ranking": of_models.into_iter().next().map(ranking),
             "version": self.version,
         });
-        serde_json::to_writer_pretty(nominal_core::text::PlainJson(&mut *out), &document)?;
-        writeln!(out)
+        write_json(&document, out)
     }
 
     fn table(&self, table: &Comparison) -> Value {
@@ -70,13 +76,9 @@ impl Study {
             "flag_no_one": no_one,
             "verdicts": Value::from_iter(verdicts),
             "best": best,
-            "notices": worded(&table.notices),
+            "notices": wording::notices(&table.notices),
         })
     }
-}
-
-fn worded(notices: &[Notice]) -> Vec<String> {
-    notices.iter().map(wording::notice).collect()
 }
 
 fn result(table: &Comparison, outcome: &Outcome) -> Value {
@@ -95,7 +97,7 @@ fn result(table: &Comparison, outcome: &Outcome) -> Value {
         "per_class": per_class,
         "confusion": outcome.confusion,
         "reliability": outcome.reliability,
-        "notices": worded(&outcome.notices),
+        "notices": wording::notices(&outcome.notices),
     });
     if let Some(error) = &outcome.error {
         result["error"] = cause(error).into();

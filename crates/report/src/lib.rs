@@ -25,4 +25,5 @@ mod verdict;
 pub mod wording;
 
 pub use export::File;
+pub use json::write_json;
 pub use study::{Failure, Study};

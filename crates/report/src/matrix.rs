@@ -6,7 +6,7 @@ use experiments::{Among, Comparison, Metric, Ranking};
 use nominal_core::TextTable;
 
 use crate::findings::in_a_sentence;
-use crate::study::{Study, figure, p_in_a_sentence, p_value};
+use crate::study::{Study, distinct, figure, p_in_a_sentence, p_value};
 
 pub(crate) struct Matrix<'a> {
     pub(crate) among: Among,
@@ -43,12 +43,8 @@ impl Study {
 
 impl<'a> Matrix<'a> {
     fn new(tables: &'a [Comparison], among: Among, metric: Metric) -> Matrix<'a> {
-        let mut columns = Vec::new();
-        for name in tables.iter().flat_map(|it| &it.outcomes).filter_map(|it| among.name(it)) {
-            if !columns.contains(&name) {
-                columns.push(name);
-            }
-        }
+        let columns =
+            distinct(tables.iter().flat_map(|it| &it.outcomes).filter_map(|it| among.name(it)));
         let row =
             |table| columns.iter().map(|name| among.outcome(table, name)?.mean(metric)).collect();
         let figures = tables.iter().map(row).collect();

@@ -108,3 +108,14 @@ pub(crate) fn p_value(p: f64) -> String {
 pub(crate) fn p_in_a_sentence(p: f64) -> String {
     if p < 0.001 { "p < 0.001".into() } else { format!("p = {p:.3}") }
 }
+
+/// The first of each set of equal `items`, in order.
+pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}

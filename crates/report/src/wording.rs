@@ -7,6 +7,11 @@ pub fn notice(notice: &Notice) -> String {
     notice.text.clone() + &remedies(&notice.remedies)
 }
 
+/// Each of `notices`, with its remedies as flags.
+pub fn notices(notices: &[Notice]) -> Vec<String> {
+    notices.iter().map(notice).collect()
+}
+
 /// An error's message, with its remedies as flags.
 pub fn error(message: &dyn std::fmt::Display, its_remedies: &[Remedy]) -> String {
     let stop = if its_remedies.is_empty() { "" } else { "." };

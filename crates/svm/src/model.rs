@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use nominal_core::encoding::{Encoding, LARGEST};
+use nominal_core::vectors::vectorized;
 use nominal_core::{Code, Column, Error, Model, Result, Schema, Scores, Table};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::{BATCH, Kernel, Space, Stripe, TILE_ROWS, vectorised};
+use crate::kernel::{BATCH, Kernel, Space, Stripe, TILE_ROWS};
 use crate::pair::pairs;
 use crate::scores::Ballot;
 
@@ -184,7 +185,7 @@ fn decide_rbf(
         let batch: [u32; BATCH] = std::array::from_fn(|at| first + at as u32);
         vectors.values(&batch[..values.len()], tile, values);
     }
-    vectorised(
+    vectorized(
         #[inline(always)]
         || {
             for (index, machine) in machines.iter().enumerate() {
@@ -200,7 +201,7 @@ fn decide_rbf(
 
 fn decide_linear(space: &Space, machine: &Machine, normal: &[f64], tile: &[Stripe]) -> Stripe<f64> {
     let mut sums = Stripe::all(machine.bias);
-    vectorised(
+    vectorized(
         #[inline(always)]
         || space.add_dots(normal, tile, &mut sums),
     );

@@ -152,7 +152,8 @@ impl Locale {
     pub(crate) fn plain_number(&self, text: &[u8]) -> Option<f64> {
         let value = match *text {
             [digit @ b'0'..=b'9'] => f64::from(digit - b'0'),
-            [b'0', b'0'..=b'9', ..] => return None,
+            // From "00" to "09". One comparison is predictable, where one for each byte is not.
+            [a, b, ..] if matches!(u16::from_be_bytes([a, b]), 0x3030..=0x3039) => return None,
             [.., _, b'.', _, _, _] if self.basis == Basis::Assumed => return None,
             _ => self.decimal.parse_plain(text)?,
         };

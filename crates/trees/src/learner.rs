@@ -13,7 +13,7 @@ use crate::explain;
 use crate::grow::grow;
 use crate::parameters::{Algorithm, Pruning, TreeLearner};
 use crate::prune::{collapse, prune_on_held_out, prune_pessimistically};
-use crate::route::{has_missing, is_missing};
+
 use crate::tree::Tree;
 
 /// Past this total weight, a sum can no longer tell one row from none.
@@ -152,9 +152,9 @@ fn incomplete_rows(root: &Draft, table: &Table) -> Vec<bool> {
     let inner = root.breadth_first().into_iter().filter(|(node, _)| !node.is_leaf());
     inner.for_each(|(node, _)| is_tested[node.test.column] = true);
     let mut marks = Vec::new();
-    for (column, _) in table.columns().iter().zip(is_tested).filter(|c| c.1 && has_missing(c.0)) {
+    for (column, _) in table.columns().iter().zip(is_tested).filter(|c| c.1 && c.0.missing() > 0) {
         marks.resize(table.rows(), false);
-        marks.iter_mut().enumerate().for_each(|(row, mark)| *mark |= is_missing(column, row));
+        marks.iter_mut().enumerate().for_each(|(row, mark)| *mark |= column.is_missing(row));
     }
     marks
 }

@@ -33,4 +33,4 @@ mod tolerance;
 mod tree;
 
 pub use parameters::{Algorithm, Pruning, TreeLearner};
-pub use tree::{Branch, Condition, Decide, Leaf, Rule, Tree, exact};
+pub use tree::{Branch, Condition, Decide, Leaf, Rule, Tree};

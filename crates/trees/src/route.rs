@@ -230,18 +230,3 @@ fn sift<T: Copy>(items: &mut [T], others: &mut [T], leaves: impl Fn(&T) -> bool)
     }
     moved
 }
-
-#[inline]
-pub(crate) fn is_missing(column: &Column, row: usize) -> bool {
-    match column {
-        Column::Nominal(codes) => codes[row] == MISSING,
-        Column::Numeric(values) => values[row].is_nan(),
-    }
-}
-
-pub(crate) fn has_missing(column: &Column) -> bool {
-    match column {
-        Column::Nominal(codes) => codes.contains(&MISSING),
-        Column::Numeric(values) => values.iter().fold(false, |seen, value| seen | value.is_nan()),
-    }
-}

@@ -70,6 +70,10 @@ impl<'a> Judge<'a> {
         match self.task {
             Task::Train(model) | Task::Predict(model) => self.predictions(ours).describe(model),
             Task::Compare { .. } => Ok(Verdict::unchecked(accuracy(ours)?.1)),
+            Task::Read => {
+                let sizes = parse_sizes(ours)?;
+                Ok(Verdict::checked(rows(&sizes), sizes == self.class_sizes(self.table)?))
+            }
             _ => {
                 let (before, after) = (self.class_sizes(self.table)?, parse_sizes(ours)?);
                 let largest = before.values().copied().max().unwrap_or(0);

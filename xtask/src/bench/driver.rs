@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::harness::{Bench, Cost, Failure};
+use super::harness::{Bench, Cost, Failure, PARQUET};
 use super::install::{Programs, drivers};
 use super::job::{Job, Task};
 use super::peer::{Peer, Runtime};
@@ -68,6 +68,7 @@ fn task_arguments(task: Task) -> [String; 2] {
         Task::Compare { repeats, kinds, .. } => {
             ("compare", format!("{repeats}:{}", kinds.join(",")))
         }
+        Task::Read => ("read", PARQUET.into()),
         Task::Library => unreachable!("the library's job has no peer"),
     };
     [task.into(), spec]

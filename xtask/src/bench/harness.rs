@@ -18,6 +18,9 @@ const OUTPUT: &str = "stdout.txt";
 /// The file in the benchmark's folder to which commands write rows.
 pub(super) const RESULT: &str = "result.csv";
 
+/// The file in the benchmark's folder that holds a job's table as Parquet.
+pub(super) const PARQUET: &str = "table.parquet";
+
 /// What one run cost.
 #[derive(Clone, Copy)]
 pub(crate) struct Cost {

@@ -29,6 +29,8 @@ pub(super) enum Task {
         repeats: usize,
         kinds: &'static [&'static str],
     },
+    /// Reads the table from Parquet. No command stops there, so `xtask read` stands in for one.
+    Read,
     /// The crates' own calls, without the binary.
     Library,
 }

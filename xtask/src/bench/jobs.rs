@@ -79,6 +79,7 @@ pub(super) const JOBS: &[Job] = &[
     job("boost-full-magic", Large("magic"), Task::Train(FULL_BOOST), BOOSTERS),
     job("predict-boost-numeric", NUMERIC, Task::Predict(BOOST), BOOSTERS),
     job("predict-boost-nominal", NOMINAL, Task::Predict(BOOST), BOOSTERS),
+    job("read-parquet", Generated(Shape::new(2_000_000, 5, 5)), Task::Read, &[(PYARROW, 1.0)]),
     job("compare-paper", Bundled("balance-scale"), ADASYN_PAPER, &[(RANGER, 4.0), (WEKA, 2.0)]),
     job("compare-usual", Bundled("credit-g"), USUAL_METHODS, &[(RANGER, 4.0)]),
     in_python(

@@ -1,6 +1,7 @@
 //! Times the crates' calls directly, without the binary.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -40,6 +41,15 @@ pub(super) fn run(bench: &Bench, data: &Data, file: &str) -> Result<()> {
     let methods = Method::usual(calls.table.schema());
     let experiment = Experiment::default().methods(methods).folds(3)?.repeats(1)?;
     calls.time("compare on 3 folds", |table| Ok(experiment.run("", table)?))?;
+    Ok(())
+}
+
+/// Reads a table, and prints `class,rows` for each class.
+pub(crate) fn read(path: &Path) -> Result<()> {
+    let table = table_io::read_table(path)?;
+    for (class, rows) in table.schema().classes.iter().zip(table.class_sizes()) {
+        println!("{class},{rows}");
+    }
     Ok(())
 }
 

@@ -23,6 +23,7 @@ mod weka;
 mod wide;
 
 pub(crate) use args::Args;
+pub(crate) use library::read;
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     if args.wide { wide::run(args) } else { versus::run(args) }

@@ -25,6 +25,7 @@ pub(super) const IMBLEARN: Peer = python("imbalanced-learn");
 pub(super) const IMBLEARN_INTELEX: Peer = python("imbalanced-learn on intelex");
 pub(super) const SCIKIT_LEARN: Peer = python("scikit-learn");
 pub(super) const INTELEX: Peer = python("scikit-learn-intelex");
+pub(super) const PYARROW: Peer = python("pyarrow");
 pub(super) const FAISS: Peer = python("faiss");
 pub(super) const XGBOOST: Peer = python("XGBoost");
 pub(super) const LIGHTGBM: Peer = python("LightGBM");

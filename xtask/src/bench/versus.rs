@@ -1,11 +1,13 @@
 //! Times each job with evenhand and with its peers, and prints one table.
 
+use std::process::Command;
+
 use anyhow::{Context, Result, ensure};
 
 use super::answers::Judge;
 use super::args::Args;
 use super::driver::Run;
-use super::harness::{Bench, Cost, RESULT};
+use super::harness::{Bench, Cost, PARQUET, RESULT};
 use super::install::Programs;
 use super::job::{Job, Task};
 use super::jobs::JOBS;
@@ -116,6 +118,15 @@ impl Race<'_> {
                 format!(
                     "compare {table} --model forest {options} --folds 10 --repeats {repeats} --json"
                 )
+            }
+            Task::Read => {
+                bench.measure(
+                    &bench.evenhand(&format!("resample {table} --method none -o {PARQUET}")),
+                    None,
+                )?;
+                let cost = bench
+                    .best(Command::new(std::env::current_exe()?).args(["read", PARQUET]), None)?;
+                return Ok(Run { cost, answer: bench.output()? });
             }
             Task::Library => unreachable!("the library's job runs no command"),
         };

@@ -5,13 +5,14 @@
 use std::sync::OnceLock;
 
 use nominal_core::encoding::Encoding;
+use nominal_core::vectors::vectorized;
 use nominal_core::{Column, Seed, Table};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use super::algebra::{cholesky, rows};
-use super::tile::{Lanes, ROWS, vectorised};
+use super::tile::{Lanes, ROWS};
 
 /// The landmarks fill one tile.
 pub(super) const LANDMARKS: usize = ROWS;
@@ -76,7 +77,7 @@ impl Landmarks {
     pub(super) fn encode(&self, encoding: &Encoding, cells: &[f32], terms: &mut Vec<Lanes>) {
         let Kernel { scale, factor } = self.kernel.get_or_init(|| self.kernel(encoding));
         let (squares, first) = (self.squared_distances(encoding, cells), terms.len());
-        vectorised(
+        vectorized(
             #[inline(always)]
             || {
                 for ((landmark, factor), squares) in rows(factor).zip(&squares) {
@@ -112,7 +113,7 @@ impl Landmarks {
             }
         }
         let mut squares = vec![Lanes::ZERO; LANDMARKS];
-        vectorised(
+        vectorized(
             #[inline(always)]
             || {
                 for (squares, landmark) in squares.iter_mut().zip(self.cells.chunks(stride)) {

@@ -5,11 +5,13 @@
 //! *runs* whose number depends only on the table, and the runs' sums are added in order, so the
 //! threads play no part in a result.
 
-use nominal_core::{Code, Progress, Result, Scores, Table};
+use nominal_core::vectors::vectorized;
+use nominal_core::{Code, Progress, Result, Table};
 use rayon::prelude::*;
 
+use super::softmax::{flushed, turn_into_errors};
 use super::terms::Terms;
-use super::tile::{Lanes, Partial, ROWS, Tile, total, vectorised};
+use super::tile::{Lanes, Partial, ROWS, Tile, total};
 
 /// The most runs, and so the most threads that one fit can use.
 const MOST_RUNS: usize = 64;
@@ -21,26 +23,18 @@ pub(super) fn outputs(classes: usize) -> usize {
     if classes > 2 { classes } else { classes - 1 }
 }
 
-/// Turns the outputs of the row in `lane` into each class's probability.
-#[inline]
-pub(super) fn probabilities(outputs: &[Lanes], lane: usize, chances: &mut [f64]) {
-    chances[0] = 0.0;
-    let first = chances.len() - outputs.len();
-    chances[first..].iter_mut().zip(outputs).for_each(|(log, own)| *log = own.0[lane].into());
-    Scores::softmax_row(chances);
-}
-
 /// One training table, ready to be fitted.
 pub(super) struct Loss {
     pub(super) tiles: Vec<Tile>,
-    /// Each row's class, as a position among the classes that have rows.
-    labels: Vec<Code>,
+    /// By tile, each row's class, as a position among the classes that have rows.
+    labels: Vec<[Code; ROWS]>,
     /// By tile, with zeros past the last row.
     weights: Vec<Lanes>,
-    classes: usize,
     pub(super) outputs: usize,
     pub(super) terms: usize,
     pub(super) dense: usize,
+    /// The number of one-hot terms that each nominal column has.
+    pub(super) one_hot: Vec<usize>,
     pub(super) progress: Progress,
 }
 
@@ -57,17 +51,20 @@ impl Loss {
     pub(super) fn new(table: &Table, terms: &Terms, classes: &[Code], unit: f64) -> Result<Loss> {
         let position = |label| classes.partition_point(|class| class < label) as Code;
         let mut weights = vec![Lanes::ZERO; table.rows().div_ceil(ROWS)];
-        for row in 0..table.rows() {
+        let mut labels = vec![[0; ROWS]; weights.len()];
+        for (row, label) in table.labels().iter().enumerate() {
             weights[row / ROWS].0[row % ROWS] = (table.weight(row) / unit) as f32;
+            labels[row / ROWS][row % ROWS] = position(label);
         }
         Ok(Loss {
             tiles: terms.encode(table)?,
-            labels: table.labels().iter().map(position).collect(),
+            labels,
             weights,
-            classes: classes.len(),
+
             outputs: outputs(classes.len()),
             terms: terms.count(),
             dense: terms.dense(),
+            one_hot: terms.one_hot(),
             progress: table.progress().clone(),
         })
     }
@@ -76,21 +73,15 @@ impl Loss {
         let mut chances = vec![Lanes::ZERO; self.tiles.len() * self.outputs];
         let mut losses = vec![0.0; self.tiles.len()];
         let mut states: Vec<_> = chances.chunks_mut(self.outputs).zip(&mut losses).collect();
-        let gradient = self.there_and_back(point, &mut states, |tile, (kept, loss), outputs| {
-            let (weights, unseen) = (&self.weights[tile.first / ROWS], self.classes - self.outputs);
-            let mut chances = vec![0.0; self.classes];
-            for (lane, &label) in self.labels[tile.first..][..tile.rows].iter().enumerate() {
-                let (label, weight) = (usize::from(label), f64::from(weights.0[lane]));
-                probabilities(outputs, lane, &mut chances);
-                **loss -= weight * libm::log(chances[label].max(f64::MIN_POSITIVE));
-                for (output, &chance) in chances[unseen..].iter().enumerate() {
-                    let error = chance - f64::from(output + unseen == label);
-                    kept[output].0[lane] = flushed(chance);
-                    outputs[output].0[lane] = flushed(weight * error);
-                }
-            }
-            outputs.iter_mut().for_each(|errors| errors.0[tile.rows..].fill(0.0));
-        })?;
+        let gradient = self.there_and_back(
+            point,
+            &mut states,
+            #[inline(always)]
+            |tile, (chances, loss), outputs| {
+                let at = tile.first / ROWS;
+                **loss = turn_into_errors(outputs, chances, &self.labels[at], &self.weights[at]);
+            },
+        )?;
         Ok(Expansion { loss: losses.iter().sum(), gradient, chances })
     }
 
@@ -120,7 +111,17 @@ impl Loss {
         Lanes(chances.0.map(|chance| chance * (1.0 - chance))).times(&self.weights[tile])
     }
 
-    /// Multiplies each tile by `coefficients`, lets `change` rewrite the outputs, and multiplies them
+    /// For each output, each term's sum over the rows, weighted by their curvature. For a term that is
+    /// 0 or 1, that is its second derivative.
+    pub(super) fn curvature_sums(&self, here: &Expansion) -> Result<Vec<f64>> {
+        self.there_and_back(&[], &mut vec![(); self.tiles.len()], |tile, (), outputs| {
+            for (output, own) in outputs.iter_mut().enumerate() {
+                *own = self.curvature(here, tile.first / ROWS, output);
+            }
+        })
+    }
+
+    /// Multiplies each tile by any `coefficients`, lets `change` rewrite the outputs, and multiplies them
     /// by the transposed tile while it is still in the cache. Each tile has one of `states`.
     fn there_and_back<S: Send>(
         &self,
@@ -133,12 +134,12 @@ impl Loss {
         let run = self.tiles.len().div_ceil(MOST_RUNS).max(LEAST_RUN).max(self.terms / ROWS);
         let runs = self.tiles.par_chunks(run).zip(states.par_chunks_mut(run));
         let runs = runs.map(|(tiles, states)| {
-            let mut sums = vec![0.0; coefficients.len()];
+            let mut sums = vec![0.0; self.outputs * self.terms];
             let mut dense = vec![Partial::default(); self.outputs * self.dense];
             let mut outputs = vec![Lanes::ZERO; self.outputs];
             for (tile, state) in tiles.iter().zip(states) {
                 self.progress.check()?;
-                vectorised(
+                vectorized(
                     #[inline(always)]
                     || {
                         for (output, own) in outputs.iter_mut().zip(coefficients.chunks(self.terms))
@@ -164,9 +165,4 @@ impl Loss {
         });
         Ok(sums.expect("a table has rows"))
     }
-}
-
-/// Values this small count for nothing, and their subnormal products are slow on many CPUs.
-fn flushed(value: f64) -> f32 {
-    if value.abs() < 1e-18 { 0.0 } else { value as f32 }
 }

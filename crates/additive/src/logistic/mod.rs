@@ -8,6 +8,7 @@ mod model;
 mod newton;
 mod path;
 mod preconditioner;
+mod softmax;
 mod terms;
 mod tile;
 
@@ -102,7 +103,7 @@ impl Learner for LogisticLearner {
     ) -> Result<Fitted<Logistic>> {
         match self.c {
             Some(c) => self.fit_at(c, table, preparation, seed),
-            None => fit_on_inner_folds(self, table, preparation, seed),
+            None => Ok(fit_on_inner_folds(self, table, preparation, seed)?.0),
         }
     }
 

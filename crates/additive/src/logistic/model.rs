@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use nominal_core::vectors::vectorized;
 use nominal_core::{Code, Column, Error, Model, Result, Schema, Scores};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::loss::{outputs, probabilities};
+use super::loss::outputs;
+use super::softmax::probabilities;
 use super::terms::Terms;
-use super::tile::{Lanes, Tile, vectorised};
+use super::tile::{Lanes, Tile};
 
 /// A bound under which no output can overflow.
 pub(super) const LARGEST_COEFFICIENT: f32 = 1e15;
@@ -70,7 +72,7 @@ impl Logistic {
         let mut rows = scores.chunks_exact_mut(schema.classes.len());
         for tile in tiles {
             for (output, own) in outputs.iter_mut().zip(coefficients.chunks(terms)) {
-                *output = vectorised(
+                *output = vectorized(
                     #[inline(always)]
                     || tile.product(own),
                 );

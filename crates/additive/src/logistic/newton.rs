@@ -1,7 +1,6 @@
 //! Minimises the penalised loss by Newton's method, with each step from conjugate gradients.
 
 use nominal_core::Result;
-use rayon::prelude::*;
 
 use super::algebra::{add_scaled, dot};
 use super::loss::{Expansion, Loss};
@@ -76,14 +75,12 @@ impl Newton {
     fn step(&mut self, penalty: f64, gradient: &[f64]) -> Result<Vec<f64>> {
         // Measuring again once the products have cost as much keeps both within half of the work.
         if self.curvatures.is_empty() || self.products >= 2 * Curvature::cost(&self.loss) {
-            let outputs = (0..self.loss.outputs).into_par_iter();
-            let measured = outputs.map(|output| Curvature::measure(&self.loss, &self.here, output));
-            (self.curvatures, self.products) = (measured.collect::<Result<_>>()?, 0);
+            (self.curvatures, self.products) = (Curvature::measure(&self.loss, &self.here)?, 0);
         }
         let preconditioner = Preconditioner::new(&self.curvatures, penalty);
         let mut step = vec![0.0; gradient.len()];
         let mut residual: Vec<f64> = gradient.iter().map(|slope| -slope).collect();
-        let mut direction = preconditioner.solve(&residual);
+        let mut direction = preconditioner.solve(&self.loss, &residual);
         let mut size = dot(&residual, &direction);
         let enough = RESIDUAL_SHARE * size;
         for _ in 0..MOST_PRODUCTS {
@@ -96,7 +93,7 @@ impl Newton {
             }
             add_scaled(&mut step, length, &direction);
             add_scaled(&mut residual, -length, &change);
-            let mut next = preconditioner.solve(&residual);
+            let mut next = preconditioner.solve(&self.loss, &residual);
             let next_size = dot(&residual, &next);
             if next_size <= enough {
                 break;

@@ -5,11 +5,12 @@
 //! a sample of the tiles, as a triangle. For the rest it has the diagonal.
 
 use nominal_core::Result;
+use nominal_core::vectors::vectorized;
 use rayon::prelude::*;
 
 use super::algebra::{add_scaled, cholesky, dot, rows, start};
 use super::loss::{Expansion, Loss};
-use super::tile::{Lanes, Partial, Tile, total, vectorised};
+use super::tile::{Lanes, Partial, Tile, total};
 
 /// The most terms in the head, whose cost grows with their square.
 const MOST_HEAD: usize = 256;
@@ -31,29 +32,39 @@ impl Curvature {
     /// About how many products with the Hessian cost as much as [`Curvature::measure`].
     pub(super) fn cost(loss: &Loss) -> usize {
         let (head, tiles) = (Curvature::head_terms(loss), loss.tiles.len());
-        let ones = loss.tiles[0].ones_by_row().next().map_or(0, <[u32]>::len);
+        let ones = loss.one_hot.len();
         // A one-hot term costs about as much as eight dense ones.
         1 + start(head) * tiles.min(MOST_SAMPLED) / (2 * (loss.dense + 8 * ones) * tiles)
     }
 
-    pub(super) fn measure(loss: &Loss, here: &Expansion, output: usize) -> Result<Curvature> {
+    /// One for each output.
+    pub(super) fn measure(loss: &Loss, here: &Expansion) -> Result<Vec<Curvature>> {
         let terms = Curvature::head_terms(loss);
-        let step = loss.tiles.len().div_ceil(MOST_SAMPLED);
-        let mut sums = vec![Partial::default(); start(terms)];
-        let mut diagonal = vec![0.0; loss.terms];
-        for (at, tile) in loss.tiles.iter().enumerate() {
-            loss.progress.check()?;
-            let curvature = loss.curvature(here, at, output);
-            if at % step == 0 {
-                add_outer_products(&head_of(tile, terms), &curvature, &mut sums);
+        let sums = if terms < loss.terms {
+            loss.curvature_sums(here)?
+        } else {
+            vec![0.0; loss.outputs * terms]
+        };
+        let outputs = sums.par_chunks(loss.terms).enumerate().map(|(output, sums)| {
+            let mut diagonal = sums[terms..].to_vec();
+            let dense = &mut diagonal[..loss.dense.saturating_sub(terms)];
+            dense.fill(0.0);
+            let step = loss.tiles.len().div_ceil(MOST_SAMPLED);
+            let mut sums = vec![Partial::default(); start(terms)];
+            for (at, tile) in loss.tiles.iter().enumerate() {
+                loss.progress.check()?;
+                let curvature = || loss.curvature(here, at, output);
+                if at % step == 0 {
+                    add_outer_products(&head_of(tile, terms), &curvature(), &mut sums);
+                }
+                if !dense.is_empty() {
+                    add_squares(&tile.dense[terms..], &curvature(), dense);
+                }
             }
-            if terms < loss.terms {
-                add_squares(tile, &curvature, terms, &mut diagonal);
-            }
-        }
-        let scale = loss.tiles.len() as f64 / loss.tiles.len().div_ceil(step) as f64;
-        let head = sums.iter().map(|sums| scale * total(sums)).collect();
-        Ok(Curvature { head, diagonal: diagonal.split_off(terms) })
+            let scale = loss.tiles.len() as f64 / loss.tiles.len().div_ceil(step) as f64;
+            Ok(Curvature { head: sums.iter().map(|sums| scale * total(sums)).collect(), diagonal })
+        });
+        outputs.collect()
     }
 }
 
@@ -70,7 +81,7 @@ fn head_of(tile: &Tile, terms: usize) -> Vec<Lanes> {
 }
 
 fn add_outer_products(terms: &[Lanes], curvature: &Lanes, sums: &mut [Partial]) {
-    vectorised(
+    vectorized(
         #[inline(always)]
         || {
             for (row, term) in terms.iter().enumerate() {
@@ -83,13 +94,10 @@ fn add_outer_products(terms: &[Lanes], curvature: &Lanes, sums: &mut [Partial]) 
     );
 }
 
-/// Adds to the diagonal, for the terms from `first` on.
-fn add_squares(tile: &Tile, curvature: &Lanes, first: usize, diagonal: &mut [f64]) {
-    let (dense, sparse) = diagonal.split_at_mut(tile.dense.len());
-    for (term, sum) in tile.dense.iter().zip(dense).skip(first) {
+fn add_squares(terms: &[Lanes], curvature: &Lanes, sums: &mut [f64]) {
+    for (term, sum) in terms.iter().zip(sums) {
         *sum += f64::from(term.times(term).times(curvature).0.iter().sum::<f32>());
     }
-    tile.add_transposed(curvature, &mut [], sparse);
 }
 
 /// Each output's curvature plus the penalty, with the head as its Cholesky factor.
@@ -104,9 +112,9 @@ impl Preconditioner {
         Preconditioner(factored.collect())
     }
 
-    /// Divides `vector` by the stand-in.
-    pub(super) fn solve(&self, vector: &[f64]) -> Vec<f64> {
-        let (mut solution, terms) = (vector.to_vec(), vector.len() / self.0.len());
+    /// Divides `vector` by the stand-in, and keeps to the directions in which the optimum can lie.
+    pub(super) fn solve(&self, loss: &Loss, vector: &[f64]) -> Vec<f64> {
+        let (mut solution, terms) = (vector.to_vec(), loss.terms);
         for (values, own) in solution.chunks_mut(terms).zip(&self.0) {
             let (head, rest) = values.split_at_mut(terms - own.diagonal.len());
             rest.iter_mut().zip(&own.diagonal).for_each(|(value, by)| *value /= by);
@@ -117,6 +125,15 @@ impl Preconditioner {
                 head[row] /= factor[row];
                 let solved = head[row];
                 add_scaled(&mut head[..row], -solved, factor);
+            }
+            // Each row has one category of a column, so moving an amount from all of them to the
+            // intercept changes only the penalty, which is least where they sum to zero.
+            let (dense, mut one_hot) = values.split_at_mut(loss.dense);
+            for &width in &loss.one_hot {
+                let column = one_hot.split_off_mut(..width).expect("the terms are all there");
+                let mean = column.iter().sum::<f64>() / width as f64;
+                column.iter_mut().for_each(|value| *value -= mean);
+                dense[0] += mean;
             }
         }
         // Adding one amount to every class's output changes no probability, so the best coefficients

@@ -62,13 +62,16 @@ impl Terms {
         }
     }
 
-    pub(super) fn count(&self) -> usize {
+    /// The number of one-hot terms that each nominal column has.
+    pub(super) fn one_hot(&self) -> Vec<usize> {
         match self.basis {
-            Basis::Curves(_) => {
-                self.dense() + self.encoding.width() - self.encoding.numeric_columns()
-            }
-            Basis::Landmarks(_) => self.dense(),
+            Basis::Curves(_) => self.encoding.nominal_widths().collect(),
+            Basis::Landmarks(_) => Vec::new(),
         }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.dense() + self.one_hot().iter().sum::<usize>()
     }
 
     /// The rows to encode in one go: whole tiles, and enough to pay for looking up every category.

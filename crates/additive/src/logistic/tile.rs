@@ -56,16 +56,6 @@ pub(super) fn total(sums: &Partial) -> f64 {
     sums.iter().map(|&sum| f64::from(sum)).sum()
 }
 
-/// Compiles `job`, an `#[inline(always)]` closure, for each instruction set, and runs the best.
-#[inline(always)]
-pub(super) fn vectorised<T>(job: impl FnOnce() -> T) -> T {
-    #[cfg(test)]
-    if tests::PORTABLE.get() {
-        return job();
-    }
-    pulp::Arch::new().dispatch(job)
-}
-
 pub(super) struct Tile {
     /// The position of its first row in the table.
     pub(super) first: usize,
@@ -110,13 +100,10 @@ impl Tile {
 
 #[cfg(test)]
 mod tests {
-    use std::cell::Cell;
-
+    use nominal_core::vectors::on_every_arch;
     use nominal_core::{Learner, Model, Result, Seed};
 
     use crate::{LogisticLearner, Shape};
-
-    thread_local!(pub(super) static PORTABLE: Cell<bool> = const { Cell::new(false) });
 
     #[test]
     fn portable_and_vector_code_give_the_same_bits() -> Result<()> {
@@ -124,15 +111,12 @@ mod tests {
             [("credit-g", Shape::Kernel), ("labor", Shape::Smooth), ("glass", Shape::Linear)]
         {
             let table = table_io::read_table(format!("../../datasets/{name}.csv")).unwrap();
-            let run = |portable| {
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(1);
-                let pool = pool.start_handler(move |_| PORTABLE.set(portable)).build().unwrap();
-                pool.install(|| {
-                    let model = LogisticLearner::default().shape(shape).fit(&table, Seed(1))?.model;
-                    model.scores(&table).map(|scores| (scores, model))
-                })
-            };
-            assert_eq!(run(true)?, run(false)?);
+            let runs = on_every_arch(|| {
+                let model = LogisticLearner::default().shape(shape).fit(&table, Seed(1))?.model;
+                model.scores(&table).map(|scores| (scores, model))
+            });
+            let runs = runs.into_iter().collect::<Result<Vec<_>>>()?;
+            assert!(runs.iter().all(|run| *run == runs[0]), "{name}");
         }
         Ok(())
     }

@@ -6,6 +6,7 @@
 //! nominal column one add, however many categories it has. Lanes never mix, so every instruction
 //! set gives the same bits.
 
+use nominal_core::vectors::{ordered_bits, vectorized};
 use nominal_core::{Result, Task};
 use rayon::prelude::*;
 
@@ -51,7 +52,7 @@ impl Centroids {
         let mut nearest = vec![0; rows.len()];
         nearest.par_chunks_mut(job_rows).zip(rows.par_chunks(job_rows)).try_for_each(
             |(nearest, rows)| {
-                pulp::Arch::new().dispatch(
+                vectorized(
                     #[inline(always)]
                     || {
                         for (nearest, &row) in nearest.iter_mut().zip(rows) {
@@ -80,12 +81,9 @@ impl Centroids {
             for one in ones {
                 sums.iter_mut().zip(&block.doubled[one]).for_each(|(sum, c)| *sum += c);
             }
-            // Flipping all but the sign of a negative number puts the bits in numeric order, and
-            // the least of integers vectorises.
             let mut keys = [0; BLOCK];
             for (key, sum) in keys.iter_mut().zip(sums) {
-                let bits = sum.to_bits() as i32;
-                *key = bits ^ ((bits >> 31) & i32::MAX);
+                *key = ordered_bits(sum);
             }
             let least = keys.iter().copied().fold(i32::MAX, i32::min);
             if least < record {

@@ -151,6 +151,15 @@ impl OutOfFold {
         gather(table.labels(), &self.rows)
     }
 
+    /// The weight of the rows in each class of `table`.
+    pub fn class_weights(&self, table: &Table) -> Vec<f64> {
+        let mut totals = vec![0.0; table.classes()];
+        for row in self.rows.iter().map(|&row| row as usize) {
+            totals[usize::from(table.labels()[row])] += table.weight(row);
+        }
+        totals
+    }
+
     /// The rows' weights in `table`, unless every row counts once.
     pub fn weights(&self, table: &Table) -> Option<Vec<f64>> {
         table.weights().map(|weights| gather(weights, &self.rows))

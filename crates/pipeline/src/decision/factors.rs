@@ -6,13 +6,14 @@ use nominal_core::{Code, Scores};
 /// No factor is further than this from 1, either way.
 const REACH: f64 = 1e4;
 
-/// The factors that divide each probability by its class's share of the rows, which is the best rule
-/// for balanced accuracy. A class without rows is not favoured.
-pub(super) fn against_shares(classes: usize, labels: &[Code]) -> Vec<f64> {
-    let mut sizes = vec![0.0; classes];
-    labels.iter().for_each(|&label| sizes[usize::from(label)] += 1.0);
-    let largest = sizes.iter().copied().fold(1.0, f64::max);
-    sizes.iter().map(|&size| if size > 0.0 { largest / size } else { 1.0 }).collect()
+/// The factors that divide each probability by its class's prior, which is the best rule for balanced
+/// accuracy. A class without rows is not favoured.
+pub(super) fn against(priors: &[f64]) -> Vec<f64> {
+    let largest = priors.iter().copied().fold(0.0, f64::max);
+    priors
+        .iter()
+        .map(|&prior| if prior > 0.0 { (largest / prior).min(1e100) } else { 1.0 })
+        .collect()
 }
 
 pub(super) fn tune(scores: &Scores, labels: &[Code], goal: Goal) -> Vec<f64> {

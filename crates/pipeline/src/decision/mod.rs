@@ -46,12 +46,13 @@ impl Decision {
         scores.iter().map(decide).collect()
     }
 
-    /// The rule that best meets `goal` on rows with these out-of-fold scores and labels.
+    /// The rule that best meets `goal` on rows with these out-of-fold scores and labels. If the scores
+    /// are probabilities, `priors` are the weights of the classes that they were fitted to.
     pub fn tune(
         goal: Goal,
         scores: &Scores,
         labels: &[Code],
-        are_probabilities: bool,
+        priors: Option<&[f64]>,
         notices: &mut Vec<Notice>,
     ) -> Decision {
         let positives = labels.iter().filter(|&&label| label == goal.positive).count();
@@ -62,16 +63,16 @@ impl Decision {
             return Decision::Highest;
         }
         let Aim::Metric(metric) = goal.aim else {
-            let above = cut::choose(goal, scores, labels, are_probabilities, notices);
+            let above = cut::choose(goal, scores, labels, priors.is_some(), notices);
             return Decision::Cut { class: goal.positive, above };
         };
         notices.extend(tuning_notice(metric));
         let metric = if metric.is_from_scores() { Metric::BalancedAccuracy } else { metric };
         // For these metrics theory gives the best rule for probabilities, with no noise from tuning.
-        match metric {
-            Metric::Accuracy if are_probabilities => Decision::Highest,
-            Metric::BalancedAccuracy | Metric::GMean if are_probabilities => {
-                Decision::Factors(factors::against_shares(scores.classes(), labels))
+        match (metric, priors) {
+            (Metric::Accuracy, Some(_)) => Decision::Highest,
+            (Metric::BalancedAccuracy | Metric::GMean, Some(priors)) => {
+                Decision::Factors(factors::against(priors))
             }
             _ => Decision::Factors(factors::tune(scores, labels, Goal::of(metric, goal.positive))),
         }

@@ -137,12 +137,13 @@ impl Sampler for Method {
     }
 
     fn changes(&self, table: &Table, seed: Seed) -> Result<Changes> {
-        // In a chain, each later step needs the whole table that the one before it gave.
-        let [sampler] = &self.samplers[..] else {
-            return Ok(self.resample(table, seed)?.changes());
-        };
         table.progress().check()?;
-        let mut changes = sampler.changes(table, seed.derive(0))?;
+        let mut changes = match &self.samplers[..] {
+            [] => Changes::keeping(table, |_| true, Vec::new()),
+            [sampler] => sampler.changes(table, seed.derive(0))?,
+            // Each later step needs the whole table that the one before it gave.
+            _ => self.run(table, seed, |_, _, _| Ok(()))?.changes(),
+        };
         changes.notices.splice(0..0, self.advice(table));
         Ok(changes)
     }

@@ -1,10 +1,10 @@
 //! Notices about columns that are far from what they were in training.
 
-use nominal_core::text::{counted, listed, quoted};
-use nominal_core::{Column, Measure, Model, Notice};
+use nominal_core::text::{counted, exact, listed, quoted};
+use nominal_core::{Column, Measure, Model, Notice, Range};
 use rayon::prelude::*;
 
-use super::profile::{Profile, Range, missing_cells};
+use super::profile::Profile;
 
 /// Further columns are only named.
 const DESCRIBED: usize = 5;
@@ -53,7 +53,7 @@ fn is_far((then, rows_then): (f64, f64), (now, rows_now): (f64, f64), by: f64) -
 }
 
 fn missing_change(profile: &Profile, trained_on: usize, column: &Column) -> Option<String> {
-    let (missing, rows) = (missing_cells(column) as f64, column.rows() as f64);
+    let (missing, rows) = (column.missing() as f64, column.rows() as f64);
     let what =
         if let Column::Numeric(_) = column { "is missing" } else { "is missing or a new category" };
     // A gap or two in a short file is no trend.
@@ -103,10 +103,5 @@ fn range_change(
 
 /// A number to six digits.
 fn short(number: f64) -> String {
-    let rounded: f64 = format!("{number:.5e}").parse().unwrap_or(number);
-    if rounded == 0.0 || (1e-5..1e12).contains(&rounded.abs()) {
-        rounded.to_string()
-    } else {
-        format!("{rounded:e}")
-    }
+    exact(format!("{number:.5e}").parse().unwrap_or(number))
 }

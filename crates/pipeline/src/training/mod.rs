@@ -8,8 +8,8 @@ mod sketch;
 use nominal_core::{Column, Error, Model, Notice, Result, Schema, Table};
 use serde::{Deserialize, Serialize};
 
+pub use self::profile::Profile;
 pub(crate) use self::profile::spread_rows;
-pub use self::profile::{Profile, Range};
 pub use self::promise::{Counts, Promise};
 use self::sketch::Sketch;
 

@@ -1,6 +1,6 @@
 //! A small summary of one column.
 
-use nominal_core::{Code, Column, Feature, MISSING, Seed};
+use nominal_core::{Code, Column, Feature, MISSING, Range, Seed};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -20,22 +20,6 @@ pub struct Profile {
     pub typical: Vec<(f64, f64)>,
 }
 
-/// The known numbers of a column.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Range {
-    /// The smallest.
-    pub min: f64,
-    /// The largest.
-    pub max: f64,
-}
-
-impl Range {
-    pub(super) fn of(values: &[f64]) -> Option<Range> {
-        let nominal_core::Spread { min, max, .. } = nominal_core::Spread::of(values);
-        values.iter().any(|value| !value.is_nan()).then_some(Range { min, max })
-    }
-}
-
 impl Profile {
     /// The profile of each of `columns`, which have rows.
     pub fn each(columns: &[Column]) -> Vec<Profile> {
@@ -46,7 +30,7 @@ impl Profile {
                 Column::Numeric(values) => (Range::of(values), quantiles(values, &sample)),
                 Column::Nominal(codes) => (None, commonest(codes, &sample)),
             };
-            Profile { missing: missing_cells(column) as f64 / rows.max(1) as f64, range, typical }
+            Profile { missing: column.missing() as f64 / rows.max(1) as f64, range, typical }
         };
         columns.par_iter().with_min_len(100_000 / rows.max(1) + 1).map(profile).collect()
     }
@@ -77,13 +61,6 @@ impl Profile {
                 .typical
                 .iter()
                 .all(|&(cell, share)| is_cell(cell) && share > 0.0 && share <= 1.0)
-    }
-}
-
-pub(super) fn missing_cells(column: &Column) -> usize {
-    match column {
-        Column::Numeric(values) => values.iter().filter(|value| value.is_nan()).count(),
-        Column::Nominal(codes) => codes.iter().filter(|&&code| code == MISSING).count(),
     }
 }
 

@@ -103,7 +103,7 @@ impl Promise {
         goal: Goal,
         scores: &Scores,
         labels: &[Code],
-        are_probabilities: bool,
+        priors: Option<&[f64]>,
     ) -> Vec<Code> {
         let mut decided = decision.decide(scores);
         let positives = labels.iter().filter(|&&label| label == goal.positive).count();
@@ -123,8 +123,7 @@ impl Promise {
             let (own, others): (Vec<u32>, Vec<u32>) =
                 (0..labels.len() as u32).partition(|&row| parts[row as usize] == part);
             let (tuning, labels) = (scores.select(&others), gather(labels, &others));
-            let decision =
-                Decision::tune(goal, &tuning, &labels, are_probabilities, &mut Vec::new());
+            let decision = Decision::tune(goal, &tuning, &labels, priors, &mut Vec::new());
             for (&row, class) in own.iter().zip(decision.decide(&scores.select(&own))) {
                 decided[row as usize] = class;
             }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use nominal_core::{Code, Column};
+use nominal_core::{Code, Column, stir};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -77,19 +77,11 @@ impl Sketch {
 /// A hash of each row's cells and class. Saved models hold these, so the function must never change.
 fn hashes(columns: &[Column], labels: &[Code]) -> Vec<u32> {
     const BLOCK: usize = 4096;
-    let mix = |state: u64, key: u64| {
-        let state = (state ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        state ^ (state >> 32)
-    };
     let blocks = labels.par_chunks(BLOCK).enumerate().with_min_len(4);
     let hashes = blocks.flat_map_iter(|(block, labels)| {
-        let mut states: Vec<u64> = labels.iter().map(|&label| mix(1, label.into())).collect();
-        for column in columns {
-            for (row, state) in (block * BLOCK..).zip(&mut states) {
-                *state = mix(*state, column.key(row));
-            }
-        }
-        states.into_iter().map(|state| (mix(state, 0) >> 32) as u32)
+        let mut states: Vec<u64> = labels.iter().map(|&label| stir(1, label.into())).collect();
+        columns.iter().for_each(|column| column.hash_into(block * BLOCK, &mut states));
+        states.into_iter().map(|state| (stir(state, 0) >> 32) as u32)
     });
     hashes.collect()
 }

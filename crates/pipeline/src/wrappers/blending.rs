@@ -46,7 +46,7 @@ impl<L: Learner> Learner for Blending<L> {
         preparation: &dyn Preparation,
         seed: Seed,
     ) -> Result<Fitted<Self::Model>> {
-        fit_on_inner_folds(self, table, preparation, seed)
+        Ok(fit_on_inner_folds(self, table, preparation, seed)?.0)
     }
 
     fn inner_folds(&self, table: &Table, seed: Seed) -> Folds {

@@ -23,7 +23,7 @@ impl<L: Learner<Model: Into<Classifier>>> Learner for Calibrating<L> {
         preparation: &dyn Preparation,
         seed: Seed,
     ) -> Result<Fitted<Classifier>> {
-        fit_on_inner_folds(self, table, preparation, seed)
+        Ok(fit_on_inner_folds(self, table, preparation, seed)?.0)
     }
 
     fn inner_folds(&self, table: &Table, seed: Seed) -> Folds {

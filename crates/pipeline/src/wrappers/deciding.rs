@@ -29,7 +29,7 @@ impl<L: Learner<Model: Into<Classifier>>> Learner for Deciding<L> {
         preparation: &dyn Preparation,
         seed: Seed,
     ) -> Result<Fitted<Classifier>> {
-        fit_on_inner_folds(self, table, preparation, seed)
+        Ok(fit_on_inner_folds(self, table, preparation, seed)?.0)
     }
 
     fn inner_folds(&self, table: &Table, seed: Seed) -> Folds {
@@ -46,8 +46,9 @@ impl<L: Learner<Model: Into<Classifier>>> Learner for Deciding<L> {
         let (fitted, held_out) = self.learner.fit_out_of_fold(table, preparation, folds, seed)?;
         let Fitted::<Classifier> { mut model, mut notices } = fitted.map(Into::into);
         let (scores, labels) = (&held_out.scores, held_out.labels(table));
+        let priors = model.is_calibrated().then(|| held_out.class_weights(table));
         model.decision =
-            Decision::tune(self.goal, scores, &labels, model.is_calibrated(), &mut notices);
+            Decision::tune(self.goal, scores, &labels, priors.as_deref(), &mut notices);
         if let Some(highest) = highest_useful_cut(&model, table, self.goal)?
             && let Decision::Cut { above, .. } = &mut model.decision
         {

@@ -91,6 +91,6 @@ pub(crate) fn place(coordinate: f64) -> String {
 }
 
 /// XML cannot hold control characters, or the last two of the basic plane.
-fn xml_text(words: &str) -> String {
-    plain(words).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+pub(crate) fn xml_text(words: &str) -> String {
+    plain(words).replace('\u{fffe}', "\\u{fffe}").replace('\u{ffff}', "\\u{ffff}")
 }

@@ -11,6 +11,7 @@ pub(crate) mod scale;
 mod sweep;
 
 pub use canvas::Chart;
+pub(crate) use canvas::xml_text;
 pub(crate) use changes::changes;
 pub(crate) use critical_difference::mean_ranks;
 pub(crate) use curves::curve;

@@ -6,7 +6,7 @@ use pipeline::Help;
 
 use super::latex::escaped;
 use crate::findings::{goal, in_a_sentence, splits};
-use crate::study::Study;
+use crate::study::{Study, distinct};
 
 /// Entries are set apart by an empty line.
 const BIBLIOGRAPHY: &str = include_str!("sources.bib");
@@ -138,16 +138,6 @@ impl Paragraph {
         BIBLIOGRAPHY.trim_end().split("\n\n").filter(is_cited).collect::<Vec<_>>().join("\n\n")
             + "\n"
     }
-}
-
-fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
 }
 
 fn protocol(tables: &[Comparison]) -> String {

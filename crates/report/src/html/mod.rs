@@ -18,6 +18,7 @@ use nominal_core::text::plain;
 use crate::findings::{Findings, about_folds, about_table, goal, rows_and_positives};
 use crate::study::{Study, faults};
 use crate::verdict::{Ruling, over_tables};
+use crate::wording;
 use parts::{command, name};
 
 /// Further notices from the methods are folded away.
@@ -96,17 +97,13 @@ fn comparison(study: &Study, comparison: &Comparison) -> Markup {
             }
         }
         (alert("Failed", &faults(&comparison.outcomes)))
-        (alert("Warnings about the table", &worded(&comparison.notices)))
-        (notices(&worded(&comparison.method_notices())))
+        (alert("Warnings about the table", &wording::notices(&comparison.notices)))
+        (notices(&wording::notices(&comparison.method_notices())))
         section { h2 { "Classes" } (tables::classes(comparison)) }
         (each_model(&[differences::chart, tables::metrics]))
         (charts::sweeps(std::slice::from_ref(comparison)))
         (each_model(&[tables::per_class, charts::panels, confusion::matrices, tables::inflation]))
     }
-}
-
-fn worded(notices: &[nominal_core::Notice]) -> Vec<String> {
-    notices.iter().map(crate::wording::notice).collect()
 }
 
 fn alert(title: &str, sentences: &[String]) -> Markup {

@@ -1,10 +1,9 @@
 //! A row's cells in words, as the reasons for its score.
 
 use chrono::DateTime;
-use nominal_core::text::plain;
+use nominal_core::text::{exact, plain};
 use nominal_core::{Column, Measure, Model};
 use pipeline::Reason;
-use trees::exact;
 
 /// The columns `reason_1` to `reason_<count>`, with a text for each of `rows`, such as
 /// `contract = monthly`. `reasons` are those rows', and a row with fewer gets empty texts.

@@ -59,11 +59,10 @@ impl Checkup<'_> {
             "promised": promise,
             "short_of_promise": self.assessment.shortfalls(),
             "share_trained_on": overlap,
-            "notices": notices.iter().map(wording::notice).collect::<Vec<_>>(),
+            "notices": wording::notices(notices),
             "version": self.version,
         });
-        serde_json::to_writer_pretty(nominal_core::text::PlainJson(&mut *out), &document)?;
-        writeln!(out)
+        crate::write_json(&document, out)
     }
 
     pub(super) fn positive(&self) -> &str {

@@ -5,6 +5,8 @@ use nominal_core::text::{counted, quoted};
 use nominal_core::{Code, Model, Schema, TextTable};
 use pipeline::{AnyModel, Classifier, Counts, Decision};
 
+use crate::findings::span;
+
 /// The model's kind and size, as part of a sentence.
 pub fn size(model: &AnyModel) -> String {
     match model {
@@ -52,7 +54,8 @@ pub(super) fn percent_span(interval: Interval) -> String {
 
 /// A cost, to three digits or the whole number.
 pub(super) fn amount(cost: f64) -> String {
-    let decimals = if cost.fract() == 0.0 { 0.0 } else { (2.0 - cost.log10().floor()).max(0.0) };
+    let decimals =
+        if cost.fract() == 0.0 { 0.0 } else { (2.0 - libm::log10(cost).floor()).max(0.0) };
     format!("{cost:.*}", decimals as usize)
 }
 
@@ -129,6 +132,6 @@ pub(super) fn counts_table(counts: Counts, schema: &Schema, positive: Code) -> T
 
 /// A figure and its interval, as two cells.
 pub(super) fn figure_cells(interval: Option<Interval>) -> [String; 2] {
-    let span = interval.map(|Interval { low, high, .. }| format!("{low:.3} to {high:.3}"));
+    let span = interval.is_some().then(|| span(interval));
     [crate::study::figure(interval.map(|interval| interval.value)), span.unwrap_or_default()]
 }

@@ -105,7 +105,8 @@ fn figures(classifier: &Classifier) -> Option<TextTable> {
 
 fn importance(classifier: &Classifier) -> Option<TextTable> {
     let (shares, of_what) = match classifier.model() {
-        AnyModel::Forest(forest) => (forest.importance(), "the fall in Gini impurity"),
+        AnyModel::Forest(forest) => (forest.importance(), "the fall in impurity"),
+        AnyModel::Boost(boost) => (boost.importance(), "the fall in training loss"),
         _ => (classifier.training()?.importance.as_deref()?, "the movement in the scores"),
     };
     let title = format!("Column importance: each column's share of {of_what}");

@@ -12,6 +12,7 @@ use trees::{Leaf, Tree};
 use unicode_width::UnicodeWidthStr;
 
 use super::legend::{Legend, TEST_FILL, fill, leaf_label};
+use crate::chart::xml_text;
 
 // All lengths are in pixels.
 const FONT_SIZE: usize = 13;
@@ -59,7 +60,7 @@ pub fn write_svg(tree: &Tree, decide: Option<Decide>, out: &mut dyn io::Write) -
     let bottom = shapes.iter().map(|shape| shape.y).max().unwrap_or(0) + ROW;
     let legend = Legend::of(tree, decide);
     let swatches =
-        legend.classes.into_iter().map(|(class, words)| (Some(fill(class)), for_xml(words)));
+        legend.classes.into_iter().map(|(class, words)| (Some(fill(class)), xml_text(&words)));
     let lines: Vec<_> = swatches.chain(legend.notes.into_iter().map(|note| (None, note))).collect();
     let line_ends = lines.iter().map(|(_, words)| MARGIN + LINE + room_for(words));
     let width = shapes.iter().map(Shape::right).chain(line_ends).max().unwrap_or(0) + MARGIN;
@@ -93,26 +94,21 @@ pub fn write_svg(tree: &Tree, decide: Option<Decide>, out: &mut dyn io::Write) -
 fn shapes(tree: &Tree, decide: Option<Decide>) -> Vec<Shape> {
     let schema = tree.schema();
     let shape = |parent, branch, leaf: Option<Leaf>| {
-        let label = leaf.map(|leaf| for_xml(leaf_label(&leaf, schema))).unwrap_or_default();
+        let label = leaf.map(|leaf| xml_text(&leaf_label(&leaf, schema))).unwrap_or_default();
         Shape { parent, branch, label, leaf, ..Shape::default() }
     };
     let (mut shapes, mut path) = (vec![shape(0, String::new(), tree.only_leaf(decide))], vec![0]);
     for branch in tree.real_branches(decide) {
         path.truncate(branch.depth + 1);
-        let (parent, text) = (path[branch.depth], for_xml(branch.condition.predicate(schema)));
+        let (parent, text) = (path[branch.depth], xml_text(&branch.condition.predicate(schema)));
         if shapes.len() == parent + 1 {
-            shapes[parent].label = for_xml(branch.condition.subject(schema));
+            shapes[parent].label = xml_text(&branch.condition.subject(schema));
         }
         shapes[parent].reach = shapes[parent].reach.max(room_for(&text));
         path.push(shapes.len());
         shapes.push(shape(parent, text, branch.leaf));
     }
     shapes
-}
-
-/// Control characters are escaped already, but XML forbids these two as well.
-fn for_xml(text: String) -> String {
-    text.replace('\u{fffe}', "\\u{fffe}").replace('\u{ffff}', "\\u{ffff}")
 }
 
 fn place(shapes: &mut [Shape]) {

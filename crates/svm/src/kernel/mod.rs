@@ -13,4 +13,4 @@ mod values;
 
 pub use space::Kernel;
 pub(crate) use space::{BATCH, Space};
-pub(crate) use stripe::{Stripe, TILE_ROWS, vectorised};
+pub(crate) use stripe::{Stripe, TILE_ROWS};

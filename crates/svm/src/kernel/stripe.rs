@@ -1,11 +1,9 @@
-//! Values for a tile of rows, and running loops over them with vector instructions.
+//! Values for a tile of rows.
 //!
 //! Each row has its own lane. Lanes never mix and a fused multiply-add rounds once on every CPU,
 //! so all instruction sets give the same bits.
 
 use std::ops::{Deref, DerefMut};
-
-use pulp::Arch;
 
 /// The rows in a tile.
 pub(crate) const TILE_ROWS: usize = 64;
@@ -44,21 +42,3 @@ impl<T> DerefMut for Stripe<T> {
         &mut self.0
     }
 }
-
-/// The widest vectors that this CPU has.
-pub(super) fn arch() -> Arch {
-    #[cfg(test)]
-    if let Some(arch) = FORCED.get() {
-        return arch;
-    }
-    Arch::new()
-}
-
-/// Compiles `job`, an `#[inline(always)]` closure, for each instruction set, and runs the best.
-#[inline(always)]
-pub(crate) fn vectorised<T>(job: impl FnOnce() -> T) -> T {
-    arch().dispatch(job)
-}
-
-#[cfg(test)]
-thread_local!(pub(super) static FORCED: std::cell::Cell<Option<Arch>> = const { std::cell::Cell::new(None) });

@@ -3,10 +3,11 @@
 //! Distances come from differences, not from dot products, which lose every digit for two close
 //! rows that are far from the mean. Nominal columns are compared as codes, whatever their width.
 
+use nominal_core::vectors::arch;
 use pulp::{Simd, WithSimd};
 
 use super::space::{Kernel, Space};
-use super::stripe::{Stripe, TILE_ROWS, arch};
+use super::stripe::{Stripe, TILE_ROWS};
 
 /// Vectors of a tile that are worked on side by side, so that none waits for its last result.
 const GROUP: usize = 4;

@@ -8,8 +8,10 @@
 //! arrays of the same length: the residuals, and for each direction a barrier that is zero where a
 //! row can move and infinite where it cannot. A search is then one pass over flat slices.
 
+use nominal_core::vectors::{ordered_bits, vectorized};
+
 use super::problem::{Extremes, Problem, Variable};
-use crate::kernel::{Space, Stripe, TILE_ROWS, vectorised};
+use crate::kernel::{Space, Stripe, TILE_ROWS};
 
 /// The most rows in a working set. A search keeps a row's place in the low bits of its key.
 pub(super) const MOST_ROWS: usize = 1024;
@@ -43,7 +45,7 @@ impl Block {
     ) -> usize {
         self.load(space, &part.variables);
         let mut search = Search::new(part, extremes.middle());
-        vectorised(
+        vectorized(
             #[inline(always)]
             || self.run(space, &mut part.variables, &mut search, goal as f32, limit),
         )
@@ -159,10 +161,7 @@ impl Search {
         let rows = self.residuals.iter_mut().zip(&self.rise_barriers).zip(up.iter().zip(down));
         for (at, ((residual, barrier), (up, down))) in rows.enumerate() {
             *residual = (down - up).mul_add(step, *residual);
-            let bits = (*residual - barrier).to_bits() as i32;
-            // Flipping all but the sign of a negative number puts the bits in numeric order.
-            let ordered = bits ^ ((bits >> 31) & i32::MAX);
-            best = best.max(ordered & !PLACE_BITS | at as i32);
+            best = best.max(ordered_bits(*residual - barrier) & !PLACE_BITS | at as i32);
         }
         (best & PLACE_BITS) as usize
     }

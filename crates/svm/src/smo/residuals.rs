@@ -3,12 +3,13 @@
 //! The problem's rows lie in tiles, and a job takes whole tiles with their residuals. The cache is
 //! cut the same way: each tile has one run of it, which holds that tile's values for every kept row.
 
+use nominal_core::vectors::vectorized;
 use nominal_core::{Progress, Result};
 use rayon::prelude::*;
 
 use super::cache::{Slots, Source};
 use super::problem::{Change, Variable};
-use crate::kernel::{BATCH, Kernel, Space, Stripe, TILE_ROWS, vectorised};
+use crate::kernel::{BATCH, Kernel, Space, Stripe, TILE_ROWS};
 
 /// Cells that a thread must have to compare before it is worth waking.
 const CELLS_PER_JOB: usize = 1 << 20;
@@ -129,7 +130,7 @@ impl<'a> Updater<'a> {
         tiles.with_min_len(CELLS_PER_JOB.div_ceil(cells)).try_for_each(
             |((tile, kept), residuals)| {
                 let mut sums = Stripe::all(0.0);
-                vectorised(
+                vectorized(
                     #[inline(always)]
                     || update(tile, kept, &mut sums),
                 );

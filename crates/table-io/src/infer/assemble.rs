@@ -147,9 +147,8 @@ fn read_labels<'a>(
     if let Some((id, _)) = words.present().find(|&(_, text)| text == column.name) {
         all.check_not_header(words.first_row(id))?;
     }
-    let last = source.rows() - 1;
-    if !words.is_missing(words.ids[last] as usize, &source.locale) {
-        all.check_not_totals(last)?;
+    if words.ids().next_back().is_some_and(|last| !words.is_missing(last, &source.locale)) {
+        all.check_not_totals(source.rows() - 1)?;
     }
     if let Purpose::Test(model) = purpose {
         let classes = &model.schema().classes;

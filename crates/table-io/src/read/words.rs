@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use hashbrown::HashTable;
+use nominal_core::gather;
 use rustc_hash::FxBuildHasher;
 
 use super::columns::Chunked;
@@ -20,12 +22,14 @@ pub(crate) struct Words<'a> {
     values: Vec<Option<Value>>,
     /// How many rows have each text. Leaving rows out can bring a count to zero.
     pub(crate) counts: Vec<usize>,
-    /// Each row's text.
-    pub(crate) ids: Vec<u32>,
+    /// Each row's code in its chunk.
+    codes: Vec<u16>,
+    /// Each chunk's rows, and the text of each of its codes.
+    chunks: Vec<(Range<usize>, Vec<u32>)>,
 }
 
 impl<'a> Words<'a> {
-    /// Joins the chunks, keeping only `rows` if they are given.
+    /// Joins the chunks, keeping only the ascending `rows` if they are given.
     pub(crate) fn new(column: Chunked<'a>, locale: &Locale, rows: Option<&[u32]>) -> Words<'a> {
         let most = column.chunks.iter().map(|(_, cells)| cells.len()).sum();
         // Numbers into `texts` take an eighth of the room that a map of the texts would.
@@ -34,21 +38,28 @@ impl<'a> Words<'a> {
             texts: Vec::with_capacity(most),
             values: Vec::new(),
             counts: Vec::new(),
-            ids: Vec::new(),
+            codes: match rows {
+                Some(rows) => gather(&column.codes, rows),
+                None => column.codes,
+            },
+            chunks: Vec::new(),
         };
-        let mut ids = Vec::with_capacity(column.codes.len());
+        let (mut start, mut end_in_file) = (0, 0);
         for (length, cells) in column.chunks {
-            let id_of_code: Vec<u32> =
+            end_in_file += length;
+            let end = rows.map_or(end_in_file, |rows| {
+                rows.partition_point(|&row| (row as usize) < end_in_file)
+            });
+            let ids: Vec<u32> =
                 cells.cells().map(|cell| words.id(cell, &mut known, locale)).collect();
-            let codes = &column.codes[ids.len()..][..length];
-            ids.extend(codes.iter().map(|&code| id_of_code[usize::from(code)]));
+            let mut counts = vec![0; ids.len()];
+            words.codes[start..end].iter().for_each(|&code| counts[usize::from(code)] += 1);
+            words.counts.resize(words.texts.len(), 0);
+            ids.iter().zip(counts).for_each(|(&id, count)| words.counts[id as usize] += count);
+            words.chunks.push((start..end, ids));
+            start = end;
         }
-        if let Some(rows) = rows {
-            ids = nominal_core::gather(&ids, rows);
-        }
-        let mut counts = vec![0; words.texts.len()];
-        ids.iter().for_each(|&id| counts[id as usize] += 1);
-        Words { counts, ids, ..words }
+        words
     }
 
     /// A value and the text that spells it are one entry, unless the text could mean something else.
@@ -101,11 +112,23 @@ impl<'a> Words<'a> {
 
     /// For each row, the one of `values` that belongs to its text.
     pub(crate) fn spread<T: Copy>(&self, values: &[T]) -> Vec<T> {
-        nominal_core::gather(values, &self.ids)
+        let mut cells = Vec::with_capacity(self.codes.len());
+        for (rows, ids) in &self.chunks {
+            let own = gather(values, ids);
+            cells.extend(self.codes[rows.clone()].iter().map(|&code| own[usize::from(code)]));
+        }
+        cells
+    }
+
+    /// Each row's text.
+    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.chunks.iter().flat_map(|(rows, ids)| {
+            self.codes[rows.clone()].iter().map(|&code| ids[usize::from(code)] as usize)
+        })
     }
 
     /// The first row that has the text `id`.
     pub(crate) fn first_row(&self, id: usize) -> usize {
-        self.ids.iter().position(|&other| other as usize == id).unwrap_or(0)
+        self.ids().position(|other| other == id).unwrap_or(0)
     }
 }

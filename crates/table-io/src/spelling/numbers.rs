@@ -24,7 +24,7 @@ pub(crate) trait Notation: Copy + Into<Decimal> {
     #[inline]
     fn parse_plain(self, text: &[u8]) -> Option<f64> {
         let value: f64 = match self.into() {
-            Decimal::Point => fast_float2::parse(text).ok()?,
+            Decimal::Point => parse_signed(text)?,
             Decimal::Comma => {
                 let mut buffer = [0; 64];
                 let swapped = buffer.get_mut(..text.len())?;
@@ -35,7 +35,7 @@ pub(crate) trait Notation: Copy + Into<Decimal> {
                         other => other,
                     };
                 }
-                fast_float2::parse(swapped).ok()?
+                parse_signed(swapped)?
             }
         };
         value.is_finite().then_some(value)
@@ -89,6 +89,19 @@ pub(crate) trait Notation: Copy + Into<Decimal> {
 
 impl Notation for Decimal {}
 
+/// The parser branches on the sign, which in centred numbers is as hard to predict as a coin. So it
+/// is given only the size.
+#[inline]
+fn parse_signed(text: &[u8]) -> Option<f64> {
+    let is_negative = *text.first()? == b'-';
+    let size = &text[usize::from(is_negative)..];
+    if matches!(size, [b'-' | b'+', ..]) && is_negative {
+        return None;
+    }
+    let size: f64 = fast_float2::parse(size).ok()?;
+    Some(f64::from_bits(size.to_bits() | u64::from(is_negative) << 63))
+}
+
 pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -97,4 +110,21 @@ pub(crate) fn is_digits(text: &str) -> bool {
 pub(crate) fn is_number(text: &str) -> bool {
     let parses = |decimal: Decimal| decimal.parse_grouped(text).is_some();
     !text.starts_with(char::is_alphabetic) && (parses(Decimal::Point) || parses(Decimal::Comma))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn signs_are_read_as_the_standard_library_reads_them() {
+        for sign in ["", "-", "+", "--", "-+", "+-", "- "] {
+            for size in ["", "0", "0.0", "1.5", ".5", "5.", "2e-3", "1e999", "nan", "inf", "."] {
+                let text = format!("{sign}{size}");
+                let expected = text.parse().ok().filter(|value: &f64| value.is_finite());
+                let read = Decimal::Point.parse_plain(text.as_bytes());
+                assert_eq!(read.map(f64::to_bits), expected.map(f64::to_bits), "{text}");
+            }
+        }
+    }
 }

@@ -22,7 +22,7 @@ pub(crate) struct Output<'a> {
     /// The source's data rows, from 0.
     pub(super) copied: Cow<'a, [u32]>,
     /// For each made row, the source's data row that it grew from.
-    pub(super) parents: Vec<u32>,
+    pub(super) parents: Cow<'a, [u32]>,
     /// The weights of the made rows. Only ARFF can hold weights.
     pub(super) made_weights: Option<Vec<f64>>,
 }

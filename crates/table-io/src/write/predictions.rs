@@ -70,7 +70,7 @@ impl<'a> Predictions<'a> {
             own,
             added,
             copied: rows,
-            parents: Vec::new(),
+            parents: Cow::default(),
             made_weights: None,
         })
     }

@@ -39,8 +39,12 @@ pub(crate) fn output<'a>(
     {
         return Err(Error::data("the changes are not to the table of this file"));
     }
-    let copied = rows_to_copy(source, data, kept);
-    let parents: Vec<u32> = sources.iter().map(|&row| data.data_row(row as usize) as u32).collect();
+    let (copied, parents): (Cow<[u32]>, Cow<[u32]>) = if table.rows() == source.rows() {
+        (kept.into(), sources.into())
+    } else {
+        let in_file = sources.iter().map(|&row| data.data_row(row as usize) as u32);
+        (rows_to_copy(source, data, kept).into(), in_file.collect())
+    };
     let own = (0..data.columns.len()).map(|at| field(source, data, at, changes));
     let lacks = |role| provenance && data.columns.iter().all(|column| column.role != role);
     let mut added = Vec::new();
@@ -48,7 +52,7 @@ pub(crate) fn output<'a>(
         added.push(origin_field((0..copied.len() + parents.len()).map(|row| row >= copied.len())));
     }
     if lacks(Role::SourceRow) {
-        let rows = copied.iter().chain(&parents);
+        let rows = copied.iter().chain(&*parents);
         let fill = Fill::Integers(rows.map(|row| row + 1).collect());
         added.push(Field::new(SOURCE_ROW, FieldKind::Number, Style::plain(Decimal::Point), fill));
     }
@@ -57,7 +61,7 @@ pub(crate) fn output<'a>(
         locale: Cow::Borrowed(&source.locale),
         own: own.collect::<Result<_>>()?,
         added,
-        copied: copied.into(),
+        copied,
         parents,
         made_weights: table.weights().map(|weights| gather(weights, sources)),
     })

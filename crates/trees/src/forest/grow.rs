@@ -1,6 +1,7 @@
 //! Grows one tree after another in the same scratch space.
 
 use binned::{Link, Matrix, Parent, with_members};
+use nominal_core::vectors::vectorized;
 use nominal_core::{Code, Progress, Random, Result, Seed, gather};
 
 use super::bootstrap::Bootstrap;
@@ -148,7 +149,7 @@ impl<'a> Grower<'a> {
         rows: Rows,
         random: &mut Random,
     ) -> Result<()> {
-        binned::vectorized(
+        vectorized(
             #[inline(always)]
             || {
                 while self.pending.len() > keep

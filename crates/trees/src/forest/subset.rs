@@ -9,6 +9,7 @@
 use std::hint::select_unpredictable;
 
 use binned::Test;
+use nominal_core::vectors::ordered_bits;
 
 use super::histogram::{Bins, Candidate, pop_lowest};
 use super::node::{Best, Counts, Node, add, size};
@@ -180,6 +181,5 @@ impl<const W: usize, const L: usize> Parts<W, L> {
 /// An integer that sorts as `value` does, and ends in the five bits of its lane's number.
 #[inline(always)]
 fn key(value: f32, lane: usize) -> i32 {
-    let bits = value.to_bits() as i32;
-    (bits ^ (bits >> 31 & i32::MAX)) & !31 | lane as i32
+    ordered_bits(value) & !31 | lane as i32
 }

@@ -2,6 +2,8 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
+use nominal_core::vectors::vectorized;
+
 use crate::tally::Tally;
 use crate::tolerance::EPSILON;
 
@@ -65,7 +67,7 @@ pub(crate) fn quick_term(x: f64) -> f64 {
 /// [`quick_term`] of each of `xs`, with the widest vectors that the processor has. Every width
 /// gives the same bits.
 pub(crate) fn quick_terms(xs: &[f64], terms: &mut [f64]) {
-    pulp::Arch::new().dispatch(
+    vectorized(
         #[inline(always)]
         || {
             for (term, &x) in terms.iter_mut().zip(xs) {

@@ -1,10 +1,8 @@
 //! What a rule asks of one cell.
 
-use nominal_core::text::plain;
+use nominal_core::text::{exact, plain};
 use nominal_core::{Code, Column, Kind, MISSING, Schema};
 use serde::{Deserialize, Serialize};
-
-use crate::tree::exact;
 
 /// A test on one column.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

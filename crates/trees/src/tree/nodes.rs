@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
 use crate::parameters::Algorithm;
-use crate::route::{Test, has_missing};
+use crate::route::Test;
 use crate::tally::Tally;
 
 /// Picks a leaf's class from its scores, for the methods that show a tree. Where they are given
@@ -72,7 +72,7 @@ impl Tree {
         };
         let (nodes, tallies) = root.breadth_first().into_iter().map(node).unzip();
         let columns = table.columns();
-        let has_branch = |&at: &usize| algorithm == Algorithm::Id3 && has_missing(&columns[at]);
+        let has_branch = |&at: &usize| algorithm == Algorithm::Id3 && columns[at].missing() > 0;
         let missing_branches = (0..columns.len()).filter(has_branch).collect();
         let schema = table.schema().clone();
         Tree { algorithm, schema, missing_branches, nodes, tallies, real_rows: Vec::new() }

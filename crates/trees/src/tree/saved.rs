@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use binned::{Fault, require};
 use nominal_core::{Code, Error, Result, Schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -89,11 +90,7 @@ impl Tree {
 }
 
 /// The error completes a sentence about the tree or one of its nodes.
-type Checked = Result<(), &'static str>;
-
-fn require(holds: bool, fault: &'static str) -> Checked {
-    if holds { Ok(()) } else { Err(fault) }
-}
+type Checked = Result<(), Fault>;
 
 impl Tree {
     fn check_columns(&self) -> Checked {

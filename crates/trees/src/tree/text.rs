@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io;
 
-use nominal_core::text::plain;
+use nominal_core::text::{exact, plain};
 use nominal_core::{Code, Schema};
 
 use super::nodes::{Decide, Tree};
@@ -91,11 +91,6 @@ impl Tree {
         }
         Ok(())
     }
-}
-
-/// The shortest text that reads back as `x`.
-pub fn exact(x: f64) -> String {
-    if x == 0.0 || (1e-7..1e16).contains(&x.abs()) { x.to_string() } else { format!("{x:e}") }
 }
 
 fn two_decimals(weight: f64) -> String {

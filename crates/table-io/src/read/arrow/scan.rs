@@ -2,8 +2,9 @@
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type};
-use arrow_array::{Array, ArrayRef, downcast_integer_array};
+use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, PrimitiveArray, downcast_integer_array};
 use arrow_schema::DataType;
+use nominal_core::has_infinite;
 
 use super::values::{cell, widen};
 use crate::cell::Cell;
@@ -26,9 +27,7 @@ pub(super) fn numbers(
         } else if let Some(nulls) = array.nulls() {
             (!nulls.inner()).set_indices().for_each(|row| values[start + row] = f64::NAN);
         }
-        if seen.gave_up
-            || values[start..].iter().fold(false, |any, value| any | value.is_infinite())
-        {
+        if seen.gave_up || has_infinite(&values[start..]) {
             return Ok(Cells::Skipped);
         }
     }
@@ -60,28 +59,40 @@ pub(super) fn words(
     for array in arrays {
         let (array, mut known) = (array?, Dictionary::default());
         let mut code = |row: usize| known.code(cell(&array, row));
-        // Small keys and whole numbers are looked up only where they first occur.
-        let mut first_codes = [None; 1024];
-        let mut keyed = |row: usize, key: Option<usize>| match key
-            .filter(|_| array.is_valid(row))
-            .and_then(|key| first_codes.get_mut(key))
-        {
-            Some(first) => *first.get_or_insert_with(|| code(row)),
-            None => code(row),
-        };
         let keys: &dyn Array = array.as_any_dictionary_opt().map_or(&array, |array| array.keys());
         downcast_integer_array!(
-            keys => {
-                let keys = keys.values().iter().map(|&key| usize::try_from(i128::from(key)).ok());
-                column.codes.extend(keys.enumerate().map(|(row, key)| keyed(row, key)));
-            }
-            _ => column.codes.extend((0..array.len()).map(|row| keyed(row, None))),
+            keys => append_codes(keys, &mut code, &mut column.codes),
+            _ => column.codes.extend((0..array.len()).map(code)),
         );
         let cells = known.into_cells().into_iter().map(Cell::into_owned);
         column.chunks.push((array.len(), Distinct::Cells(cells.collect())));
     }
     check_length(column.codes.len(), rows)?;
     Ok(Cells::Words(column))
+}
+
+/// Appends the `code` of each row. A small key is looked up only where it first occurs.
+fn append_codes<T: ArrowPrimitiveType>(
+    keys: &PrimitiveArray<T>,
+    code: &mut dyn FnMut(usize) -> u16,
+    codes: &mut Vec<u16>,
+) where
+    usize: TryFrom<T::Native>,
+{
+    const UNSEEN: u16 = u16::MAX;
+    const NULL: usize = 1024;
+    let (mut known, nulls) = ([UNSEEN; NULL + 1], keys.nulls());
+    codes.extend(keys.values().iter().enumerate().map(|(row, &key)| {
+        let slot = match usize::try_from(key) {
+            _ if nulls.is_some_and(|nulls| nulls.is_null(row)) => NULL,
+            Ok(key) if key < NULL => key,
+            _ => return code(row),
+        };
+        if known[slot] == UNSEEN {
+            known[slot] = code(row);
+        }
+        known[slot]
+    }));
 }
 
 fn check_length(found: usize, rows: usize) -> Result<()> {

@@ -100,11 +100,11 @@ impl Delimited {
     }
 
     pub(super) fn rows(&self) -> usize {
-        self.index().starts.len()
+        self.index().rows()
     }
 
     pub(super) fn line(&self, row: usize) -> usize {
-        line_at(&self.text, self.index().starts[row])
+        line_at(&self.text, self.index().start(row))
     }
 
     pub(crate) fn cursor(&self) -> Cursor<'_> {

@@ -31,7 +31,7 @@ pub(super) struct Rows<'a> {
 
 /// One chunk's part of every column.
 struct Job<'b> {
-    starts: &'b mut [usize],
+    offsets: &'b mut [u32],
     sinks: Vec<Sink<'b>>,
 }
 
@@ -52,26 +52,29 @@ impl<'a> Rows<'a> {
     ) -> Result<(RowIndex, Vec<Cells<'a>>)> {
         let (chunks, rooms) = self.divide()?;
         let room = rooms.iter().sum();
-        let (mut columns, mut starts) = (columns::allocate(plans, room)?, vec![0; room]);
-        let jobs = columns::parts(&mut starts, &rooms).zip(columns::sinks(&mut columns, &rooms));
-        let mut jobs: Vec<Job> = jobs.map(|(starts, sinks)| Job { starts, sinks }).collect();
+        let (mut columns, mut offsets) = (columns::allocate(plans, room)?, vec![0; room]);
+        let jobs = columns::parts(&mut offsets, &rooms).zip(columns::sinks(&mut columns, &rooms));
+        let mut jobs: Vec<Job> = jobs.map(|(offsets, sinks)| Job { offsets, sinks }).collect();
 
         let work = jobs.par_iter_mut().zip(&chunks).with_max_len(1);
         let guesses: Vec<_> =
             work.map(|(job, chunk)| self.run(job, chunk.clone(), locale)).collect();
         let (mut lengths, mut seen, mut position, mut is_tidy) =
             (Vec::new(), Vec::new(), self.start, true);
+        let (mut firsts, mut rows) = (Vec::new(), 0);
         for ((guess, job), chunk) in guesses.into_iter().zip(&mut jobs).zip(chunks) {
             let is_right = position == chunk.start;
             let outcome = if is_right { guess } else { self.run(job, position..chunk.end, locale) };
             let outcome = outcome.map_err(|fault| fault.explain(self.text, self.separator))?;
+            firsts.push((rows, position));
             (position, is_tidy) = (outcome.end, is_tidy && outcome.is_tidy);
+            rows += outcome.rows;
             lengths.push(outcome.rows);
             seen.push(outcome.columns);
         }
-        columns::close_gaps(&mut starts, &rooms, &lengths);
+        columns::close_gaps(&mut offsets, &rooms, &lengths);
         columns::settle(&mut columns, &rooms, &lengths, seen);
-        Ok((RowIndex { starts, is_tidy }, columns))
+        Ok((RowIndex { offsets, chunks: firsts, is_tidy }, columns))
     }
 
     /// The bytes in which each chunk's rows start, and the most rows that it can have.
@@ -139,7 +142,10 @@ impl<'a> Rows<'a> {
                 is_tidy &= self.cut_row(&mut splitter, &mut bounds)?;
             }
             let batch = || bounds.chunks_exact(stride);
-            job.starts[rows..].iter_mut().zip(batch()).for_each(|(start, row)| *start = row[0]);
+            for (offset, row) in job.offsets[rows..].iter_mut().zip(batch()) {
+                // Rows start within a chunk's size of its start, and the limit on columns bounds that.
+                *offset = (row[0] - bytes.start) as u32;
+            }
             for (column, (sink, (seen, known))) in job.sinks.iter_mut().zip(&mut states).enumerate()
             {
                 let spans = batch().map(|row| row[column]..row[column + 1] - 1);
