@@ -28,7 +28,7 @@ enum Task {
     Cross(cross::Args),
     /// Pack the binary, man pages, completions and licences into target/dist
     Dist,
-    /// Read a table and print its class sizes, for `bench` to time as a process
+    /// Time the reading of a table in a fresh process, for `bench`
     #[command(hide = true)]
     Read { table: std::path::PathBuf },
 }

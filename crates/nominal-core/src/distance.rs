@@ -101,12 +101,13 @@ impl LearnedDistance {
     /// Copies `rows` of the table that this metric was learned from into a form that is quick to
     /// measure.
     pub fn points(&self, table: &Table, rows: &[u32]) -> Points<'_> {
-        let (mut nominal, mut numeric) = (Vec::new(), Vec::new());
+        let (mut nominal, mut numeric, mut divisors) = (Vec::new(), Vec::new(), Vec::new());
         for pair in table.columns().iter().zip(&self.measures) {
             match pair {
                 (Column::Nominal(codes), Measure::Nominal(vdm)) => nominal.push((codes, vdm)),
-                (Column::Numeric(cells), &Measure::Numeric { mean, .. }) => {
-                    numeric.push((cells, mean))
+                (Column::Numeric(cells), &Measure::Numeric { mean, divisor }) => {
+                    numeric.push((cells, mean));
+                    divisors.push(divisor);
                 }
                 _ => panic!("the metric was learned from another table"),
             }
@@ -119,7 +120,7 @@ impl LearnedDistance {
                 if cells[row].is_nan() { mean } else { cells[row] + 0.0 }
             }),
             nominal: nominal.len(),
-            numeric: numeric.len(),
+            divisors,
         }
     }
 }
@@ -150,7 +151,8 @@ pub struct Points<'m> {
     profiles: Vec<Code>,
     numbers: Vec<f64>,
     nominal: usize,
-    numeric: usize,
+    /// One for each numeric column.
+    divisors: Vec<f64>,
 }
 
 impl<'m> Points<'m> {
@@ -168,21 +170,31 @@ impl<'m> Points<'m> {
     /// A point's value in each numeric column, with missing cells at the mean.
     #[inline]
     pub fn numbers(&self, point: usize) -> &[f64] {
-        &self.numbers[point * self.numeric..][..self.numeric]
+        &self.numbers[point * self.divisors.len()..][..self.divisors.len()]
     }
 
     /// Σ δ², summed in column order so that it is the same to the last bit wherever it is used.
     #[inline]
     pub fn squared_distance(&self, a: usize, b: usize) -> f64 {
+        let square = |a: f64, b: f64, divisor: f64| ((a - b) / divisor) * ((a - b) / divisor);
+        let (ours, theirs, divisors) = (self.numbers(a), self.numbers(b), &self.divisors);
+        // Dividing is what takes the time, so a table of numbers has it done in vector lanes.
+        let (mut sum, mut done) = (0.0, 0);
+        if self.nominal == 0 {
+            let runs = ours.as_chunks::<4>().0.iter().zip(theirs.as_chunks::<4>().0);
+            for ((a, b), divisors) in runs.zip(divisors.as_chunks::<4>().0) {
+                let squares = [0, 1, 2, 3].map(|at| square(a[at], b[at], divisors[at]));
+                (sum, done) = (squares.iter().fold(sum, |sum, square| sum + square), done + 4);
+            }
+        }
         let mut profiles = self.profiles(a).iter().zip(self.profiles(b));
-        let mut numbers = self.numbers(a).iter().zip(self.numbers(b));
-        let squares = self.measures.iter().map(|measure| match measure {
-            Measure::Nominal(vdm) => profiles.next().map_or(0.0, |(&a, &b)| vdm.squared(a, b)),
-            Measure::Numeric { divisor, .. } => numbers.next().map_or(0.0, |(a, b)| {
-                let delta = (a - b) / divisor;
-                delta * delta
-            }),
+        let mut numbers = ours[done..].iter().zip(&theirs[done..]);
+        let squares = self.measures[done..].iter().map(|measure| match *measure {
+            Measure::Nominal(ref vdm) => profiles.next().map_or(0.0, |(&a, &b)| vdm.squared(a, b)),
+            Measure::Numeric { divisor, .. } => {
+                numbers.next().map_or(0.0, |(&a, &b)| square(a, b, divisor))
+            }
         });
-        squares.fold(0.0, |sum, square| sum + square)
+        squares.fold(sum, |sum, square| sum + square)
     }
 }

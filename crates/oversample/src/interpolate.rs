@@ -106,12 +106,16 @@ impl Draft {
     fn extend(&mut self, steps: &[Step]) {
         let Draft::Numeric { real, precision, draws, made } = self else { return };
         let start = made.len();
-        made.extend(steps.iter().map(|step| {
+        let real = real.as_slice();
+        let between = |step: &Step, draw: f64| {
             let (from, to) = (real[step.from as usize], real[step.to as usize]);
-            let draw = draws.as_mut().map_or(step.draw, RngExt::random);
             let cell = from + (f64::from(step.least) + draw * f64::from(step.range)) * (to - from);
             if cell.is_nan() { from } else { cell }
-        }));
+        };
+        match draws {
+            Some(draws) => made.extend(steps.iter().map(|step| between(step, draws.random()))),
+            None => made.extend(steps.iter().map(|step| between(step, step.draw))),
+        }
         precision.snap_all(&mut made[start..]);
     }
 

@@ -52,10 +52,17 @@ impl Peer {
             Err(error) if is_not_installed(&error) => return Ok(None),
             cost => cost.with_context(|| format!("{} failed", self.name))?,
         };
+        Run::reported(bench, cost).map(Some)
+    }
+}
+
+impl Run {
+    /// The run that has just ended, which printed its own time and then its answer.
+    pub(super) fn reported(bench: &Bench, cost: Cost) -> Result<Run> {
         let output = bench.output()?;
         let (seconds, answer) = output.split_once('\n').unwrap_or_default();
         let seconds = seconds.parse().context("a driver gave no time")?;
-        Ok(Some(Run { cost: Cost { seconds, ..cost }, answer: answer.into() }))
+        Ok(Run { cost: Cost { seconds, ..cost }, answer: answer.into() })
     }
 }
 

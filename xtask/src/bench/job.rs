@@ -29,7 +29,7 @@ pub(super) enum Task {
         repeats: usize,
         kinds: &'static [&'static str],
     },
-    /// Reads the table from Parquet. No command stops there, so `xtask read` stands in for one.
+    /// Reads the table from Parquet. No command stops there, so both sides time one call.
     Read,
     /// The crates' own calls, without the binary.
     Library,

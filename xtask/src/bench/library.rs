@@ -44,9 +44,11 @@ pub(super) fn run(bench: &Bench, data: &Data, file: &str) -> Result<()> {
     Ok(())
 }
 
-/// Reads a table, and prints `class,rows` for each class.
+/// Reads a table, and prints the time and the answer as driver.py does.
 pub(crate) fn read(path: &Path) -> Result<()> {
+    let start = Instant::now();
     let table = table_io::read_table(path)?;
+    println!("{}", start.elapsed().as_secs_f64());
     for (class, rows) in table.schema().classes.iter().zip(table.class_sizes()) {
         println!("{class},{rows}");
     }

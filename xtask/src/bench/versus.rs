@@ -119,19 +119,27 @@ impl Race<'_> {
                     "compare {table} --model forest {options} --folds 10 --repeats {repeats} --json"
                 )
             }
-            Task::Read => {
-                bench.measure(
-                    &bench.evenhand(&format!("resample {table} --method none -o {PARQUET}")),
-                    None,
-                )?;
-                let cost = bench
-                    .best(Command::new(std::env::current_exe()?).args(["read", PARQUET]), None)?;
-                return Ok(Run { cost, answer: bench.output()? });
-            }
+            Task::Read => return self.time_reading(),
             Task::Library => unreachable!("the library's job runs no command"),
         };
         let cost = bench.best(&bench.evenhand(&arguments), None)?;
         Ok(Run { cost, answer: self.judge.answer_of_command()? })
+    }
+
+    fn time_reading(&self) -> Result<Run> {
+        let Judge { bench, table, .. } = self.judge;
+        bench.measure(
+            &bench.evenhand(&format!("resample {table} --method none -o {PARQUET}")),
+            None,
+        )?;
+        let mut read = Command::new(std::env::current_exe()?);
+        read.args(["read", PARQUET]);
+        let run = || Run::reported(bench, bench.measure(&read, None)?);
+        let mut best = run()?;
+        for _ in 1..bench.runs {
+            best.cost.include(run()?.cost);
+        }
+        Ok(best)
     }
 
     /// Returns `None` if the peer is absent.
