@@ -63,7 +63,12 @@ impl<'a> Interpreter<'a> {
             Aside::Empty if source.header.headings[self.index].is_empty() => {
                 return Content::Aside(reason);
             }
-            Aside::Date | Aside::TimeOfDay => {
+            Aside::Date => vec![
+                ("To test on later rows than were trained on", "time"),
+                ("To read them as days", "numeric"),
+                ("To read them as categories", "nominal"),
+            ],
+            Aside::TimeOfDay => {
                 vec![("To read them as days", "numeric"), ("To read them as categories", "nominal")]
             }
             Aside::TooManyCategories => vec![("To go on without it", "ignore")],
