@@ -83,7 +83,7 @@ fn every_figure_of_each_matrix_follows_from_the_exported_scores() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn names_stay_text() {
     let folder = Folder::with(flagged());

@@ -18,7 +18,6 @@ pub(crate) enum Experiments {
     /// DEC-SVM and four other SVMs on twelve two-class tables
     Dec,
     /// How often verdicts and intervals are right, on tables from known distributions
-    #[command(alias = "noise")]
     Verdict {
         /// The number of tables of each kind
         #[arg(long, default_value_t = 200)]

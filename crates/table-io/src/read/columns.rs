@@ -61,7 +61,7 @@ impl<'a> Distinct<'a> {
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell<'a>> {
-        (0..self.len()).map(|code| match self {
+        (0..self.len()).map(move |code| match self {
             Distinct::Cells(cells) => cells[code].clone(),
             Distinct::Spelled(cells, unquote) => Cell::Text(unquote(cells[code])),
         })
