@@ -34,6 +34,20 @@ fn scores_match_scikit_learn() {
     }
 }
 
+#[test]
+fn a_logistic_fit_to_many_categories_meets_the_conditions_for_an_optimum() {
+    // Category k has 8 rows, of which k mod 4 are "a". At the optimum its log-odds are the intercept
+    // plus c times its rows' errors, and all the errors sum to zero.
+    let (categories, c) = (300, 2.0);
+    let class = |row: usize| if row / categories < row % categories % 4 { "a" } else { "b" };
+    let table = table(&rows(8 * categories, |row| format!("k{},{}", row % categories, class(row))));
+    let scores = fit("none", &format!("logistic:c={c}"), &table).model.scores(&table).unwrap();
+    let error = |k: usize| (k % 4) as f64 - 8.0 * scores.row(k)[0];
+    let intercept = |k: usize| (scores.row(k)[0] / scores.row(k)[1]).ln() - c * error(k);
+    (1..categories).for_each(|k| near(intercept(k), intercept(0), 1e-3, "the intercept"));
+    near((0..categories).map(error).sum::<f64>() / categories as f64, 0.0, 1e-4, "the mean error");
+}
+
 /// The score of the first class, from a model of all rows but the last, for the last.
 fn last_row_score(model: &str, rows: &str) -> f64 {
     let table = table(rows);

@@ -132,9 +132,14 @@ impl Classifier {
 
     /// Scores and decides rows whose columns are in the order and codes of [`Model::schema`].
     pub fn predict_columns(&self, columns: &[Column], progress: &Progress) -> Result<Predictions> {
-        let is_slow = matches!(self.model(), AnyModel::Knn(_) | AnyModel::Svm(_));
-        let cells = if is_slow { SLOW_BLOCK_CELLS } else { BLOCK_CELLS };
-        let (rows, block) = (columns[0].rows(), cells.div_ceil(columns.len()));
+        let rows_in = |cells: usize| cells.div_ceil(columns.len());
+        let block = match self.model() {
+            // Each block indexes the training rows again, so it must grow with them.
+            AnyModel::Knn(knn) => rows_in(SLOW_BLOCK_CELLS).max(knn.rows() / 8),
+            AnyModel::Svm(_) => rows_in(SLOW_BLOCK_CELLS),
+            _ => rows_in(BLOCK_CELLS),
+        };
+        let rows = columns[0].rows();
         progress.check()?;
         let scores = if rows <= block {
             self.score_columns(columns)

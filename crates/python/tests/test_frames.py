@@ -164,3 +164,13 @@ def test_errors_name_pythons_parameters(job, message):
     with pytest.raises(ValueError, match=message) as raised:
         job(*dataset("credit-g"))
     assert "--" not in str(raised.value)
+
+
+def test_only_what_splits_rows_is_told_to_take_dates_as_times():
+    X = pd.DataFrame({"at": pd.date_range("2024-01-01", periods=40), "size": np.arange(40) % 7})
+    y = np.arange(40) % 4 == 0
+    with pytest.warns(EvenhandWarning, match="pass time='at'"):
+        ForestClassifier().fit(X, y)
+    with pytest.warns(EvenhandWarning, match="it holds dates. To read them as days"):
+        SMOTE().fit_resample(X, y)
+    assert len(ForestClassifier().fit(X, y, time="at").predict(X)) == 40

@@ -60,7 +60,6 @@ impl Loss {
             tiles: terms.encode(table)?,
             labels,
             weights,
-
             outputs: outputs(classes.len()),
             terms: terms.count(),
             dense: terms.dense(),

@@ -1,6 +1,7 @@
 //! Notices about columns that are far from what they were in training.
 
 use nominal_core::text::{counted, exact, listed, quoted};
+use nominal_core::vectors::vectorized;
 use nominal_core::{Column, Measure, Model, Notice, Range};
 use rayon::prelude::*;
 
@@ -74,10 +75,8 @@ fn range_change(
 ) -> Option<String> {
     let (then, now) = (profile.range?, Range::of(values)?);
     let (low, high) = (profile.typical.first()?.0, profile.typical.last()?.0);
-    let count =
-        |test: &dyn Fn(f64) -> bool| values.iter().filter(|&&value| test(value)).count() as f64;
     let (known, known_then) =
-        (count(&|value| !value.is_nan()), trained_on as f64 * (1.0 - profile.missing));
+        (count(values, |value| !value.is_nan()), trained_on as f64 * (1.0 - profile.missing));
     let exceeds = |count: f64, expected: f64, by: f64| {
         count >= 3.0
             && count / known > expected
@@ -85,10 +84,10 @@ fn range_change(
     };
     let reach = WILD * (then.max - then.min);
     let has_moved = (reach > 0.0 && (now.min < then.min - reach || now.max > then.max + reach))
-        || exceeds(count(&|value| value < then.min || value > then.max), 2.0 / (known_then + 1.0), LARGE)
+        || exceeds(count(values, |value| (value < then.min) | (value > then.max)), 2.0 / (known_then + 1.0), LARGE)
         // A change of unit can also crowd the numbers into one end of the old range, where at most
         // a tenth of them were.
-        || exceeds(count(&|value| value < low).max(count(&|value| value > high)), 0.1, 0.5);
+        || exceeds(count(values, |value| value < low).max(count(values, |value| value > high)), 0.1, 0.5);
     has_moved.then(|| match holds_dates {
         true => "holds other dates than in training".into(),
         false => format!(
@@ -99,6 +98,13 @@ fn range_change(
             short(then.max)
         ),
     })
+}
+
+fn count(values: &[f64], test: impl Fn(f64) -> bool) -> f64 {
+    vectorized(
+        #[inline(always)]
+        || values.iter().filter(|&&value| test(value)).count() as f64,
+    )
 }
 
 /// A number to six digits.

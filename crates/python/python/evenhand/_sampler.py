@@ -96,7 +96,7 @@ class Sampler(OneToOneFeatureMixin, Estimator):  # type: ignore[misc]
 
     def _fit(self, X: Any, y: Any) -> tuple[Source, str]:
         labels = Labels(y, is_for_sampler=True)
-        source = self._read(X, labels)
+        source = self._read(X, labels, will_split=False)
         if len(labels.classes) < 2:
             raise ValueError("y has only one class, and resampling needs two or more.")
         counts = np.bincount(labels.codes).tolist()

@@ -51,6 +51,7 @@ class Source:
         groups: Any = None,
         time: Any = None,
         copies: str = "auto",
+        will_split: bool = True,
     ) -> None:
         options = dict(reading or {})
         options |= {k: v for k, v in [("group", groups), ("time", time)] if isinstance(v, str)}
@@ -81,7 +82,12 @@ class Source:
             classes = pa.DictionaryArray.from_arrays(labels.codes, stand_ins)
             data = data.append_column(target, classes)
         self.table = _native.Table(self.runner, data, about | per_row, options)
-        warn(self.table.notices)
+        # A sampler splits nothing, so it has no parameter for groups or times.
+        lacking = () if will_split else ("group", "time")
+        warn(
+            (kind, text, [remedy for remedy in remedies if remedy[1] not in lacking])
+            for kind, text, remedies in self.table.notices
+        )
 
 
 def _column_names(columns: Any, names: list[str]) -> list[str]:
