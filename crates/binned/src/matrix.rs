@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use nominal_core::{Column, Schema, gather, slot};
+use nominal_core::{Column, Schema, columns_per_job, gather, slot};
 use rayon::prelude::*;
 
 use crate::{Scale, bin_numbers};
@@ -70,7 +70,7 @@ impl Matrix {
             (vec![0; stride * scales.len()], vec![Vec::new(); scales.len()]);
         let columns = bytes.par_chunks_mut(stride).zip(&mut wide).enumerate();
         columns
-            .with_min_len((100_000 / stride).max(1))
+            .with_min_len(columns_per_job(stride))
             .for_each(|(column, (bytes, wide))| fill(column, &mut bytes[..rows], wide));
         Matrix { rows, stride, bytes, wide, scales: scales.to_vec() }
     }

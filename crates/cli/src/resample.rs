@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-
 use nominal_core::{Changes, Notice, Sampler, Seed, Table, TextTable};
 use pipeline::{Audit, Method};
 use report::terminal::table;

@@ -123,8 +123,9 @@ pub fn gather<T: Copy>(cells: &[T], rows: &[u32]) -> Vec<T> {
     rows.iter().map(|&row| cells[row as usize]).collect()
 }
 
-/// A pass over a short column costs less than handing it to another thread.
-pub(crate) fn columns_per_job(rows: usize) -> usize {
+/// How many columns of so many `rows` to give a thread at once. A pass over a short one costs less than
+/// handing it over.
+pub fn columns_per_job(rows: usize) -> usize {
     (100_000 / rows.max(1)).max(1)
 }
 

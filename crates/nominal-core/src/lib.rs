@@ -45,7 +45,7 @@ pub mod vectors;
 
 pub use builder::TableBuilder;
 pub use changes::Changes;
-pub use column::{Code, Column, MISSING, gather, has_infinite, slot, stir};
+pub use column::{Code, Column, MISSING, columns_per_job, gather, has_infinite, slot, stir};
 pub use copies::Copies;
 pub use distinct::distinct_rows;
 pub use error::{Error, Result};

@@ -13,7 +13,6 @@ use crate::explain;
 use crate::grow::grow;
 use crate::parameters::{Algorithm, Pruning, TreeLearner};
 use crate::prune::{collapse, prune_on_held_out, prune_pessimistically};
-
 use crate::tree::Tree;
 
 /// Past this total weight, a sum can no longer tell one row from none.

@@ -1,6 +1,6 @@
 //! A small summary of one column.
 
-use nominal_core::{Code, Column, Feature, MISSING, Range, Seed};
+use nominal_core::{Code, Column, Feature, MISSING, Range, Seed, columns_per_job};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ impl Profile {
             };
             Profile { missing: column.missing() as f64 / rows.max(1) as f64, range, typical }
         };
-        columns.par_iter().with_min_len(100_000 / rows.max(1) + 1).map(profile).collect()
+        columns.par_iter().with_min_len(columns_per_job(rows)).map(profile).collect()
     }
 
     /// What a cell is replaced by to see what it does, with weights that sum to 1. NaN is a missing

@@ -10,5 +10,4 @@ mod walk;
 pub use self::nodes::{Decide, Tree};
 pub(crate) use self::predict::Step;
 pub use self::rules::Rule;
-
 pub use self::walk::{Branch, Condition, Leaf};
